@@ -1,0 +1,13 @@
+export * from './arithmetic.ts';
+export * from './battery.ts';
+export * from './calculus.ts';
+export * from './delays.ts';
+export * from './elementary.ts';
+export * from './logic.ts';
+export * from './network-domain.ts';
+export { type Channel, denormalizer, type Layer, type Network, network, neuronLayer, normalizer } from './neural.ts';
+export * from './noise.ts';
+export { saturation } from './nonlinear.ts';
+export * from './robot/index.ts';
+export * from './routing.ts';
+export * from './sources.ts';

@@ -1,0 +1,80 @@
+import { choose } from '../engine/errors.ts';
+import { type Block, defineBlock, type Input, op, type Signal, subsystem, type Value } from '../engine/index.ts';
+import { type DomainPolicy, domainGuard } from './network-domain.ts';
+
+/** One input or output of a network, with its scaling. */
+export interface Channel<Name extends string = string> {
+  readonly name: Name;
+  readonly unit?: string;
+  readonly mean: number;
+  readonly std: number;
+  readonly min?: number;
+  readonly max?: number;
+}
+
+export const ACTIVATIONS = { logsig: 'logsig', tansig: 'tanh', relu: 'relu', linear: undefined } as const;
+
+export interface Layer {
+  readonly activation: keyof typeof ACTIVATIONS;
+  /** One row a neuron. */
+  readonly weights: readonly (readonly number[])[];
+  readonly bias: readonly number[];
+}
+
+/** A multilayer network, as a network file holds it. */
+export interface Network<Output extends string = string> {
+  readonly inputs: readonly Channel[];
+  readonly layers: readonly Layer[];
+  readonly outputs: readonly Channel<Output>[];
+}
+
+/** y = (u − mean) / std for each channel. It refuses an input in another unit than its channel's. */
+export const normalizer = (channels: readonly Channel[]): Block =>
+  defineBlock('Normalizer', {
+    output(input) {
+      const elements = op
+        .expectWidth(input, channels.length, `its input (${channels.map(({ name }) => name).join(', ')})`)
+        .elements();
+      return op.vector(
+        channels.map(({ name, unit, mean, std }, index) =>
+          op.div(op.sub(op.expectUnit(elements[index], unit, name), mean), std),
+        ),
+      );
+    },
+  });
+
+/** y = activation(weights · u + bias). */
+export const neuronLayer = ({ activation, weights, bias }: Layer): Block =>
+  defineBlock('Neuron Layer', {
+    output: (input) => op.matVec(weights, input, { bias, activation: choose('activation', activation, ACTIVATIONS) }),
+  });
+
+/** y = u · std + mean for each channel, as a record of the channels' names. */
+export const denormalizer = <Name extends string>(channels: readonly Channel<Name>[]) =>
+  defineBlock('Denormalizer', {
+    output(input: Value): Record<string, Value> {
+      const elements = op.expectWidth(input, channels.length).elements();
+      return Object.fromEntries(
+        channels.map(({ name, unit, mean, std }, index) => [
+          name,
+          op.withUnit(op.add(op.mul(elements[index], std), mean), unit),
+        ]),
+      );
+    },
+  }) as (input: Input) => Record<Name, Signal>;
+
+/**
+ * A whole network: normalizer, neuron layers and denormalizer. Its outputs go by their names. An input outside the
+ * network's domain stops the run, unless `outside` is `clamp` or `extrapolate`.
+ */
+export const network =
+  <Output extends string>(net: Network<Output>, { outside = 'stop' }: { outside?: DomainPolicy } = {}) =>
+  (input: Input): Record<Output, Signal> =>
+    subsystem('Network', () =>
+      domainGuard(
+        net,
+        outside,
+      )(input)
+        .pipe(normalizer(net.inputs), ...net.layers.map(neuronLayer))
+        .pipe(denormalizer(net.outputs)),
+    );

@@ -1,0 +1,100 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { threadId } from 'node:worker_threads';
+import { InputError, messageOf } from '../errors.ts';
+
+/** `auto` falls back to `js` on this error, and a forced `native` reports it. */
+export class NativeUnavailable extends InputError {
+  constructor(cause: string) {
+    super(`The native back end is not available: ${cause} Use --backend js, which gives the same numbers.`);
+  }
+}
+
+// Neither contraction nor fast-math: every operation must round as it does in JavaScript.
+const FLAGS = ['-O2', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fPIC', '-shared', '-pipe', '-w'];
+
+interface Toolchain {
+  readonly command: readonly string[];
+  /** The compiler's predefined macros, which spell out its version and every instruction set that it will use. */
+  readonly identity: string;
+  /** How many doubles fit a vector register. */
+  readonly lanes: number;
+}
+
+const toolchains = new Map<string, Toolchain>();
+
+export function toolchain(): Toolchain {
+  const target = process.env.TICKWIRE_CFLAGS ?? (process.arch === 'x64' ? '-march=native' : '');
+  const line = `${process.env.CC || 'cc'} ${target}`;
+  if (!toolchains.has(line)) {
+    const command = line.trim().split(/\s+/);
+    const { status, stdout } = spawnSync(command[0], [...command.slice(1), '-dM', '-E', '-x', 'c', '-'], {
+      input: '',
+      encoding: 'utf8',
+    });
+    if (status !== 0)
+      throw new NativeUnavailable(
+        `"${line.trim()}" is not a working C compiler. Install GCC or Clang, or name one in CC.`,
+      );
+    toolchains.set(line, {
+      command,
+      identity: stdout,
+      lanes: stdout.includes('__AVX512F__') ? 8 : stdout.includes('__AVX2__') ? 4 : 2,
+    });
+  }
+  return toolchains.get(line) as Toolchain;
+}
+
+/** Where the library for this source, compiler and processor is cached. */
+export function cachedPath(source: string): string {
+  const { command, identity } = toolchain();
+  const key = createHash('sha256')
+    .update(JSON.stringify([process.platform, process.arch, command, FLAGS, identity, source]))
+    .digest('hex');
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tickwire', `${key.slice(0, 40)}.so`);
+}
+
+function build(source: string, path: string): void {
+  const [compiler, ...options] = toolchain().command;
+  const draft = `${path}.${process.pid}.${threadId}`;
+  try {
+    mkdirSync(join(path, '..'), { recursive: true, mode: 0o700 });
+    const built = spawnSync(compiler, [...options, ...FLAGS, '-x', 'c', '-', '-o', draft, '-lm'], {
+      input: source,
+      encoding: 'utf8',
+    });
+    if (built.status !== 0) throw new Error(built.stderr?.slice(0, 2000) || built.error?.message);
+    renameSync(draft, path);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw new NativeUnavailable(`the build failed: ${messageOf(error)}.`);
+  }
+}
+
+interface Library {
+  func(prototype: string): (...args: unknown[]) => number;
+}
+
+function koffi(): { load(path: string): Library } {
+  try {
+    return createRequire(import.meta.url)('koffi');
+  } catch {
+    throw new NativeUnavailable('the koffi package is missing. Install it with: npm install koffi.');
+  }
+}
+
+/** Builds C source, unless the cache has it, and loads it. */
+export function loadLibrary(source: string): Library {
+  const [loader, path] = [koffi(), cachedPath(source)];
+  if (!existsSync(path)) build(source, path);
+  try {
+    return loader.load(path);
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw new NativeUnavailable(`${path} did not load (${messageOf(error)}).`);
+  }
+}

@@ -1,0 +1,34 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** A mistake in what the user gave us. The command line prints it without a stack and exits with 2. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+const MOST_LISTED = 12;
+
+/** The error for a name that is not among the `known` ones, with the nearest right one. */
+export function unknownName(what: string, name: string, known: readonly string[]): InputError {
+  const problem = `There is no ${what} "${name}".`;
+  if (known.length === 0) return new InputError(`${problem} None is defined.`);
+  const lowered = known.map((each) => each.toLowerCase());
+  const nearest = closest(name.toLowerCase(), lowered);
+  const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, name.length / 2);
+  const guess = isNear ? ` Did you mean "${known[lowered.indexOf(nearest)]}"?` : '';
+  const rest = known.length > MOST_LISTED ? ` and ${known.length - MOST_LISTED} more` : '';
+  return new InputError(`${problem}${guess} Known: ${known.slice(0, MOST_LISTED).join(', ')}${rest}.`);
+}
+
+/** `choices[name]`, or an error that suggests the nearest name. */
+export function choose<T>(what: string, name: string, choices: Readonly<Record<string, T>>): T {
+  if (!Object.hasOwn(choices, name)) throw unknownName(what, name, Object.keys(choices));
+  return choices[name];
+}
+
+export function wholeNumber(what: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  throw new InputError(`${what} must be a whole number ${range}, not ${value}.`);
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

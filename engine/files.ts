@@ -1,0 +1,47 @@
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { InputError, messageOf } from './errors.ts';
+
+/** Runs a file operation, and turns a system error into one that names the file and the cause. */
+export function onFile<T>(action: 'read' | 'write', path: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+    throw new InputError(`Cannot ${action} ${path}: ${cause}.`, { cause: error });
+  }
+}
+
+/** A whole file, refused at once when it is larger than `limitMegabytes`. */
+export function readBytes(path: string, limitMegabytes: number): Buffer {
+  return onFile('read', path, () => {
+    const megabytes = statSync(path).size / 1e6;
+    if (megabytes > limitMegabytes) {
+      throw new InputError(
+        `${path} has ${Math.ceil(megabytes)} MB, and the limit for such a file is ${limitMegabytes} MB.`,
+      );
+    }
+    return readFileSync(path);
+  });
+}
+
+/** A whole UTF-8 file, less any byte order mark. */
+export function readText(path: string, limitMegabytes: number): string {
+  const text = new TextDecoder().decode(readBytes(path, limitMegabytes));
+  if (text.includes('\0')) throw new InputError(`${path} is not UTF-8 text. Save it again as UTF-8.`);
+  return text;
+}
+
+/** Writes a file whole or not at all. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  onFile('write', path, () => {
+    try {
+      writeFileSync(draft, content);
+      renameSync(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  });
+}

@@ -1,0 +1,97 @@
+import { choose, InputError, messageOf } from '../errors.ts';
+import { placeOf, type Site } from '../places.ts';
+import type { Scenario } from '../scenario.ts';
+import { nanoseconds } from '../time.ts';
+import { readQuantity } from '../units.ts';
+import { type Expr, expr } from './expr.ts';
+import { roleBlock } from './marks.ts';
+import { type Input, isBus, type Signal, type Wires } from './signal.ts';
+import { type Shape, Trace, tracing } from './trace.ts';
+import { Value } from './value.ts';
+
+export interface Traced {
+  readonly trace: Trace;
+  readonly params: { name: string; value: number; unit?: string; read: Expr }[];
+  readonly logged: { name: string; value: Value }[];
+}
+
+/** Reading a name that is not there is a typo, so say so where it happens. */
+const strict = <T extends object>(what: string, record: T): T =>
+  new Proxy(record, {
+    get: (target, name) =>
+      typeof name === 'symbol' || name in target || name === 'toJSON'
+        ? Reflect.get(target, name)
+        : choose(what, name, target as Record<string, unknown>),
+  });
+
+/** A bus is logged as `bus.field`. */
+function flatten(wires: Record<string, Wires>, prefix = ''): [string, Input][] {
+  return Object.entries(wires).flatMap(([name, wire]) =>
+    isBus(wire) ? flatten(wire, `${prefix}${name}.`) : [[prefix + name, wire as Input]],
+  );
+}
+
+function traceOnce(scenario: Scenario, trace: Trace): Traced {
+  const params: Traced['params'] = [];
+  const signals: Record<string, Signal> = {};
+  for (const [name, quantity] of Object.entries(scenario.params)) {
+    const { value, unit } = readQuantity(quantity, `Parameter "${name}"`);
+    signals[name] = roleBlock('parameter', name, 0, () => {
+      const read = expr('param', [], [params.length]);
+      params.push({ name, value, unit, read });
+      return new Value([read], [unit]);
+    });
+  }
+  const { robot, map, options, floor } = scenario;
+  const returned = scenario.diagram({
+    robot,
+    map,
+    options,
+    floor: floor as string,
+    params: strict('parameter', signals),
+  });
+  if (!isBus(returned))
+    throw new InputError('diagram() must return a record of the signals to log, such as: return { speed };');
+  const logged: Traced['logged'] = [];
+  for (const [name, wire] of flatten(returned)) {
+    roleBlock('log', name, wire, (value) => {
+      logged.push({ name, value });
+      return value;
+    });
+  }
+  return { trace, params, logged };
+}
+
+/** Gives an error from the user's own code, or from a library call in it, the line that caused it. */
+function located(error: unknown): InputError {
+  const [place, message] = [placeOf(error as Site), messageOf(error)];
+  if (!(error instanceof InputError)) {
+    return new InputError(`The scenario's diagram() threw${place}: ${message}\nMend that line; nothing was run.`, {
+      cause: error,
+    });
+  }
+  return /\(.+:\d+\)/.test(message) || !place ? error : new InputError(`${message}${place}`, { cause: error });
+}
+
+const MOST_PASSES = 50;
+
+/** Calls `diagram` until the width and unit assumed for each loop are those that it returns. */
+export function traceScenario(scenario: Scenario, fed: ReadonlySet<string>): Traced {
+  const tickNs = nanoseconds(scenario.tick, 'The tick');
+  const loopShapes = new Map<string, Shape>();
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const trace = new Trace(tickNs, fed, loopShapes);
+    let traced: Traced | undefined;
+    try {
+      traced = tracing(trace, () => traceOnce(scenario, trace));
+    } catch (error) {
+      if (!trace.reshaped) throw trace.mismatch ?? located(error);
+    }
+    if (!traced || trace.reshaped) continue;
+    if (trace.mismatch) throw trace.mismatch;
+    return traced;
+  }
+  throw new InputError(
+    'A feedback loop grows wider each time round. Feed back a signal of a fixed width, with demux().',
+  );
+}

@@ -1,0 +1,59 @@
+import { lastValueFrom } from 'rxjs';
+import { compile } from '../compile/compile.ts';
+import { columnsOf } from '../compile/program.ts';
+import type { Scenario } from '../scenario.ts';
+import { type Settings, withSettings } from '../settings.ts';
+import { tickClock } from '../time.ts';
+import type { Backend } from './backend.ts';
+import { csvHeader, csvRows, PartialFile } from './csv.ts';
+import { drive, type Rows } from './drive.ts';
+import { finiteLength, type LengthOptions } from './outcome.ts';
+import type { RunResult } from './result.ts';
+import { Simulation, type Snapshot } from './simulation.ts';
+
+export interface StartOptions {
+  /** From 0, the default, to 2³² − 1. */
+  seed?: number;
+  /** New values for parameters and options. */
+  set?: Settings;
+  backend?: Backend;
+  /** Go on from here, with the snapshot's seed and parameters. Lengths still count from tick 0. */
+  from?: Snapshot;
+  /** More signals to compute: marks, or block paths such as `Drive/Integrator`. */
+  watch?: readonly string[];
+}
+
+/** Compiles a scenario for stepping by hand, snapshots and restoring. */
+export function start(scenario: Scenario, { set, from, watch, ...options }: StartOptions = {}): Simulation {
+  const simulation = new Simulation(compile(withSettings(scenario, set), { watch }), options);
+  if (from) simulation.restore(from);
+  return simulation;
+}
+
+export interface RunOptions extends StartOptions, LengthOptions {
+  /** A CSV file for every tick of the logged signals. */
+  out?: string;
+  /** Receives every tick, a slice at a time. */
+  onRows?: (rows: Rows) => void;
+}
+
+/** Runs a scenario to its end. A failed run resolves too, with `failed` set. */
+export async function run(scenario: Scenario, options: RunOptions = {}): Promise<RunResult> {
+  const simulation = start(scenario, options);
+  const length = finiteLength(simulation.compiled, options);
+  if (options.out === undefined) return lastValueFrom(drive(simulation, length, options.onRows));
+  const [columns, secondsAt] = [columnsOf(simulation.program.outputs), tickClock(simulation.program.tickNs)];
+  const header = csvHeader(['time', ...columns]);
+  const file = new PartialFile(options.out);
+  const write = (rows: Rows): void => {
+    file.append(csvRows(rows, columns.length, secondsAt));
+    options.onRows?.(rows);
+  };
+  file.append(header);
+  const result = await lastValueFrom(drive(simulation, length, write)).catch((error) => {
+    file.abandon();
+    throw error;
+  });
+  file.finish();
+  return result;
+}

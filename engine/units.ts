@@ -1,0 +1,69 @@
+import { create, type Unit, unitDependencies } from 'mathjs';
+import { InputError } from './errors.ts';
+
+/** An SI number, or text with a unit such as `'26 ms'`. */
+export type Quantity = number | string;
+
+/** Charge is the one quantity that is not held in SI: nobody sizes a battery in coulombs. */
+const CHARGE = 'mAh';
+const WORKING_UNITS = ['s', 'm', 'm/s', 'A', 'V', CHARGE, 'W', 'J', 'm/s^2', 'rad', 'rad/s', 'Hz', 'kg', 'N', 'ohm'];
+
+let parseWithMathjs: ((text: string) => Unit) | undefined;
+const parsed = new Map<string, Unit | undefined>();
+
+function tryParse(text: string): Unit | undefined {
+  if (!parsed.has(text)) {
+    parseWithMathjs ??= create({ unitDependencies }).unit;
+    try {
+      parsed.set(text, parseWithMathjs(text.replace(/[µμ]/g, 'u').replace('Ω', 'ohm')));
+    } catch {
+      parsed.set(text, undefined);
+    }
+  }
+  return parsed.get(text);
+}
+
+/** Unit conversion leaves noise in the last bits ('26 ms' gives 0.026000000000000002); 15 digits drop it. */
+const tidy = (value: number): number => Number(value.toPrecision(15));
+
+/** The number that `text` spells, or undefined. Unlike `Number`, it takes neither blanks nor hexadecimal. */
+export function parseNumber(text: string): number | undefined {
+  return /^\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|Infinity)\s*$/i.test(text) && !Number.isNaN(Number(text))
+    ? Number(text)
+    : undefined;
+}
+
+/** How many `to` make one `from`, or undefined when they do not measure the same thing. */
+export function conversionFactor(from: string, to: string): number | undefined {
+  if (from === to) return 1;
+  const [one, target] = [tryParse(`1 ${from}`), tryParse(to)];
+  return one && target && one.equalBase(target) ? tidy(one.toNumber(to)) : undefined;
+}
+
+export const sameUnit = (a: string, b: string): boolean => conversionFactor(a, b) === 1;
+
+/** Reads a quantity into its working unit: SI, and mAh for charge. A bare number has no unit. */
+export function readQuantity(quantity: Quantity, what: string): { value: number; unit?: string } {
+  const bare = typeof quantity === 'string' ? parseNumber(quantity) : quantity;
+  if (typeof bare === 'number' && !Number.isNaN(bare)) return { value: bare };
+  const measured = typeof quantity === 'string' ? tryParse(quantity) : undefined;
+  if (measured?.value == null || measured.units.length === 0) {
+    const shown = typeof quantity === 'string' ? `"${quantity}"` : String(quantity);
+    throw new InputError(`${what} is ${shown}, which is neither a number nor a number with a unit, such as '0.2 m/s'.`);
+  }
+  const unit =
+    WORKING_UNITS.find((each) => measured.equalBase(tryParse(each) as Unit)) ?? measured.toSI().formatUnits();
+  return { value: tidy(measured.toNumber(unit)), unit };
+}
+
+/** A quantity as a number of `unit`. A bare number is taken to be in `unit` already, unless it is a charge. */
+export function inUnit(quantity: Quantity, unit: string, what: string): number {
+  const { value, unit: given } = readQuantity(quantity, what);
+  if (given === undefined) {
+    if (unit === CHARGE) throw new InputError(`${what} is a charge and needs its unit, as in '${value} mAh'.`);
+    return value;
+  }
+  const factor = conversionFactor(given, unit);
+  if (factor === undefined) throw new InputError(`${what} is "${quantity}", which cannot be given in ${unit}.`);
+  return factor === 1 ? value : tidy(value * factor);
+}

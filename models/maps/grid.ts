@@ -1,0 +1,46 @@
+import { type Cell, checkMission, type GridMap } from '../../blocks/robot/grid-map.ts';
+import { InputError, wholeNumber } from '../../engine/errors.ts';
+import { inUnit, type Quantity } from '../../engine/index.ts';
+
+export const LONGEST_SIDE = 4096;
+
+export interface Placement {
+  /** Default `[0, 0]`, the upper-left cell. */
+  start?: Cell;
+  target?: Cell;
+  /** Default 0.4 m, as in the exploration paper. */
+  cellSize?: Quantity;
+}
+
+/** A map from rows of `.` and `#`. Its start and target are not checked. */
+export function mapOf(rows: readonly string[], { start = [0, 0], target, cellSize = 0.4 }: Placement): GridMap {
+  wholeNumber("The map's height", rows.length, 1, LONGEST_SIDE);
+  wholeNumber("The map's width", rows[0].length, 1, LONGEST_SIDE);
+  const metres = inUnit(cellSize, 'm', 'The cell size');
+  if (!(metres > 0 && metres < Infinity))
+    throw new InputError(`The cell size must be a positive length, not ${cellSize}.`);
+  return { rows, cellSize: metres, start, target };
+}
+
+/** An open grid with obstacles. `size` is a side, or `[width, height]`. */
+export function grid({
+  size,
+  obstacles = [],
+  ...placement
+}: Placement & { size: number | Cell; obstacles?: readonly Cell[] }): GridMap {
+  const [width, height] = (Array.isArray(size) ? size : [size, size]).map((side) =>
+    wholeNumber("The grid's size", side, 1, LONGEST_SIDE),
+  );
+  const cells = Array.from({ length: height }, () => Array<string>(width).fill('.'));
+  for (const [x, y] of obstacles) {
+    if (!cells[y]?.[x])
+      throw new InputError(`The obstacle ${x},${y} is outside the ${width}×${height} grid. Cells count from 0.`);
+    cells[y][x] = '#';
+  }
+  return checkMission(
+    mapOf(
+      cells.map((row) => row.join('')),
+      placement,
+    ),
+  );
+}
