@@ -31,11 +31,11 @@ export async function inWorkerThreads(setup: WorkerSetup): Promise<Executor> {
   });
   return {
     workers,
-    // An error loses its class between threads.
-    run: (request) =>
-      pool
-        .run(request)
-        .catch((error) => Promise.reject(error?.name === 'InputError' ? new InputError(error.message) : error)),
+    async run(request) {
+      const answer: Chunk | string = await pool.run(request);
+      if (typeof answer === 'string') throw new InputError(answer);
+      return answer;
+    },
     close: () => pool.destroy(),
   };
 }

@@ -1,7 +1,7 @@
 import { workerData } from 'node:worker_threads';
 import { type Compiled, compile, fromProgram } from '../engine/compile/compile.ts';
 import type { Program } from '../engine/compile/program.ts';
-import { loadScenario, type Settings } from '../engine/index.ts';
+import { InputError, loadScenario, type Settings } from '../engine/index.ts';
 import { configure } from '../models/settings.ts';
 import { type Chunk, type ChunkRequest, ChunkRunner } from './chunk.ts';
 import type { Factor } from './design.ts';
@@ -25,4 +25,12 @@ const compiledFor = (key: string, point: number): Compiled =>
 
 const runner = new ChunkRunner(job, compiledFor, workers);
 
-export default (request: ChunkRequest): Chunk => runner.run(request);
+/** An error loses its class between threads, so a user's mistake comes back as its message. */
+export default function runChunk(request: ChunkRequest): Chunk | string {
+  try {
+    return runner.run(request);
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}

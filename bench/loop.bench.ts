@@ -58,7 +58,7 @@ for (const sizes of [
     (RUNS * TICKS) / (await bestSeconds(() => sweep(loop, { vary, ticks: TICKS, workers: 1, backend: 'native' })));
   const c = runC(loopInC(net, 128, TICKS));
   assertClose('scalar C', expected, c.total, 1e-10);
-  compare('native sweep / scalar C, gcc -O2', native / 1e6, c.rate / 1e6, toolchain().lanes === 8 ? 5 : 2.2);
+  compare('native sweep / scalar C, gcc -O2', native / 1e6, c.rate / 1e6, toolchain().width === 8 ? 5 : 2.2);
   const jax = runPeer('loop_jax.py', 'jax', { net, ticks: TICKS });
   if (jax) assertClose('JAX', expected, jax.total, 1e-10);
   compare(`native sweep / JAX${jax ? `, batch ${jax.batch}` : ''}`, native / 1e6, jax && jax.rate / 1e6, 2);

@@ -17,5 +17,5 @@ compare(
   'native sweep / hand-written scalar C',
   summary.ticks / seconds / 1e6,
   c.rate / 1e6,
-  toolchain().lanes === 8 ? 4 : 2,
+  toolchain().width === 8 ? 4 : 2,
 );

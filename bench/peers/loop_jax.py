@@ -27,7 +27,7 @@ def mission(target):
 
 sweep = jax.jit(jax.vmap(mission))
 best = {"rate": 0}
-for batch in (8, 16, 32, 64, 128, 256, 512, 1024, 4096):
+for batch in (8, 16, 32, 64, 128, 256, 512, 1024, 4096, 16384):
     targets = jnp.linspace(0.3, 0.6, batch)
     totals = sweep(targets).block_until_ready()
     for _ in range(3):

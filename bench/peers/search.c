@@ -19,10 +19,11 @@ static long mission(uint64_t random, long *total_steps) {
   for (long tick = 1, steps = 0;; tick++) {
     double distance = (left + right) * 0.5, heading = (left - right) * (1 / BASE);
     double moved = distance - last_distance, swung = heading - last_heading, error = heading - axis;
-    double angle = clamp(error - swung * 0.5, 1), square = angle * angle;
+    double angle = error - swung * 0.5, square = angle * angle;
     last_distance = distance, last_heading = heading;
-    remaining -= moved * (1 + square * (square * (1.0 / 24) - 0.5));
-    aside += moved * angle * (1 - square * (1.0 / 6));
+    int askew = square > 0.04 && fabs(moved) > 1e-9;
+    remaining -= moved * (askew ? cos(angle) : 1 + square * (square * (1.0 / 24) - 0.5));
+    aside += moved * (askew ? sin(angle) : angle * (1 - square * (1.0 / 6)));
     if (turning * (error + swung * 0.5) >= 0) turning = 0;
     int arrived = remaining <= moved * 1.5;
     if ((arrived && fabs(x - 5 * CELL) < CELL / 2 && fabs(y - 5 * CELL) < CELL / 2) || used >= 2699) {

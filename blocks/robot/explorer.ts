@@ -57,10 +57,11 @@ export function gridExplorer({
     const [left, right] = op.expectUnit(op.expectWidth(odometry, 2, 'odometry'), 'm', 'odometry').elements();
     return { distance: mul(add(left, right), 0.5), heading: mul(sub(left, right), 1 / robot.wheelBase) };
   };
-  const initialState = (senses: Senses) => ({
-    ...sensed(senses),
+  const initialState = {
+    distance: 0,
+    heading: 0,
     /** The heading of the present leg, and the robot's place before the leg's end and to the right of it. */
-    axis: sensed(senses).heading,
+    axis: 0,
     remaining: 0,
     aside: 0,
     /** 1 while turning right, −1 while turning left, else 0. */
@@ -70,22 +71,24 @@ export function gridExplorer({
     steps: 0,
     turns: 0,
     found: 0,
-  });
-  type State = Record<keyof ReturnType<typeof initialState>, Value>;
+  };
+  type State = Record<keyof typeof initialState, Value>;
 
   /** Dead reckoning in the frame of the present leg. */
   function reckon(senses: Senses, state: State) {
     const { distance, heading } = sensed(senses);
     const [moved, swung] = [sub(distance, state.distance), sub(heading, state.heading)];
     const error = sub(heading, state.axis);
-    // While the robot drives, its heading is near the axis and short series do for the sine and cosine.
-    const angle = op.clamp(sub(error, mul(swung, 0.5)), -1, 1);
+    const angle = sub(error, mul(swung, 0.5));
     const square = mul(angle, angle);
-    const remaining = sub(state.remaining, mul(moved, add(1, mul(square, sub(mul(square, 1 / 24), 0.5)))));
-    const aside = add(state.aside, mul(moved, angle, sub(1, mul(square, 1 / 6))));
+    // The robot nearly always drives close to its axis, where short series do for the cosine and sine.
+    const series = [add(1, mul(square, sub(mul(square, 1 / 24), 0.5))), mul(angle, sub(1, mul(square, 1 / 6)))];
+    const rollsAskew = op.and(op.gt(square, 0.04), op.gt(op.abs(moved), 1e-9));
+    const [along, across] = mul(moved, when(rollsAskew, [op.cos(angle), op.sin(angle)], series)).elements();
+    const [remaining, aside] = [sub(state.remaining, along), add(state.aside, across)];
     // Each move ends on the tick that comes closest. A decision takes effect one tick after it is made.
     const turning = select(op.lt(mul(state.turning, add(error, mul(swung, 0.5))), 0), state.turning, 0);
-    const arrived = op.le(remaining, mul(moved, 1.5));
+    const arrived = op.or(op.not(state.steps), op.le(remaining, mul(moved, 1.5)));
     return {
       distance,
       heading,
@@ -123,8 +126,8 @@ export function gridExplorer({
   }
 
   return defineBlock('Grid Explorer', {
-    state: (senses: Senses) => ({ ...initialState(senses), ...prefixed(memories) }),
-    output(senses, state, context) {
+    state: { ...initialState, ...prefixed(memories) },
+    output(senses: Senses, state, context) {
       const now = reckon(senses, state);
       return {
         wheels: steer(now, state.steps, context),
@@ -146,14 +149,16 @@ export function gridExplorer({
       const change = add(sub(direction, facing), 4);
       const quarters = op.table([0, 1, 2, -1, 0, 1, 2, -1], change);
       const [cosine, sine] = [sub(1, op.abs(quarters)), mul(quarters, sub(2, op.abs(quarters)))];
+      // The first leg starts from wherever the odometry stands.
+      const [before, beside] = select(steps, [remaining, aside], 0).elements();
       const decided = (value: Operand, otherwise: Operand): Value => when(goesOn, value, otherwise);
       return {
         distance,
         heading,
         found,
-        axis: decided(add(axis, mul(quarters, Math.PI / 2)), axis),
-        remaining: decided(add(map.cellSize, sub(mul(remaining, cosine), mul(aside, sine))), remaining),
-        aside: decided(add(mul(aside, cosine), mul(remaining, sine)), aside),
+        axis: decided(add(select(steps, axis, heading), mul(quarters, Math.PI / 2)), axis),
+        remaining: decided(add(map.cellSize, sub(mul(before, cosine), mul(beside, sine))), remaining),
+        aside: decided(add(mul(beside, cosine), mul(before, sine)), aside),
         turning: decided(op.min(quarters, 1), turning),
         cell: decided(add(cell, op.table(strides(map), direction)), cell),
         facing: decided(direction, facing),

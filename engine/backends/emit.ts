@@ -97,6 +97,7 @@ export class Emitter {
       imm: [rows, activation, offset],
     } = plan.nodes[id];
     const [columns, from, to] = [args.length, plan.stages.get(id) as number, plan.homes.get(id) as number];
+    const { add, mul } = dialect.templates;
     const isInlined = rows * columns <= dialect.inlineWeights;
     const band = (first: number | 'row', count: number): string[] => {
       const each = (line: (row: number) => string): string[] => Array.from({ length: count }, (_, row) => line(row));
@@ -107,7 +108,7 @@ export class Emitter {
       };
       const accumulate = (column: number | string): string[] => [
         dialect.constant('real', 'x', `m[${column} + ${from - 1}]`),
-        ...each((row) => `s${row} += ${weight(row, column)} * x;`),
+        ...each((row) => `s${row} = ${add([`s${row}`, mul([weight(row, column), 'x'], [])], [])};`),
       ];
       return [
         ...each((row) => `${dialect.variable('real', `s${row}`)} s${row} = ${weight(row, 0)};`),

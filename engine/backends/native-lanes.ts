@@ -4,66 +4,57 @@ import { cFunctions } from './c-scalar.ts';
 import { rowWidth } from './stepper.ts';
 import { loadLibrary, toolchain } from './toolchain.ts';
 
-/** Vectors of runs that take turns each tick, so that the processor overlaps one's latency with another's work. */
-const GROUPS = Number(process.env.TW_G ?? 2);
+/** Vectors a value: as many as the registers bear, and one where a large program would build slowly or leave the cache. */
+const vectorsFor = ({ nodes, stateSize }: Program, width: number): number =>
+  nodes.length + stateSize > 3000 ? 1 : width === 8 ? 3 : 2;
 
 /** Runs every case to its end, or for `limit` ticks. See `Batch` for the rows. */
 export type RunCases = (cases: Float64Array, results: Float64Array, runs: number, limit: number) => void;
 
-const driver = (program: Program, memorySize: number): string => `
-enum { GROUPS = ${GROUPS}, SLOTS = ${memorySize}, STATE = ${program.stateSize}, CASE = ${1 + program.params.length}, ROW = ${2 + rowWidth(program)} };
+const driver = (program: Program): string => `
+enum { STATUS = ${program.stateSize}, CASE = ${1 + program.params.length}, ROW = ${2 + rowWidth(program)} };
 
 void run_cases(char *space, const double *d, const double *initial, const double *cases, double *results, double runs, double limit) {
-  real (*const groups)[SLOTS] = (void *)(space + (-(uintptr_t)space & 63));
-  int64_t running[GROUPS][LANES], started = 0;
-  truth busy[GROUPS] = {0};
+  real *const m = (real *)(space + (-(uintptr_t)space & 63));
+  int64_t running[LANES], started = 0;
+  truth busy = spread_truth(0);
   for (;;) {
     /* Collects the runs that have ended, refills their lanes, and finds how long none can reach the limit. */
     double furthest = -1;
-    int active[GROUPS];
-    for (int group = 0; group < GROUPS; group++) {
-      real *m = groups[group];
-      int refilled = 0;
-      for (int lane = 0; lane < LANES; lane++) {
-        if (busy[group][lane] && (m[STATE][lane] != 0 || m[${TICK_SLOT}][lane] >= limit)) {
-          double *row = results + running[group][lane] * ROW;
-          row[0] = m[${TICK_SLOT}][lane];
-          for (long column = 1; column < ROW; column++) row[column] = m[STATE + column - 1][lane];
-          busy[group][lane] = 0;
-        }
-        if (!busy[group][lane] && started < runs) {
-          for (long slot = 0; slot < STATE; slot++) m[slot][lane] = initial[slot];
-          for (long column = 0; column < CASE; column++) m[${SEED_SLOT} + column][lane] = cases[started * CASE + column];
-          running[group][lane] = started++;
-          busy[group][lane] = -1;
-          refilled = 1;
-        }
-        if (busy[group][lane] && m[${TICK_SLOT}][lane] > furthest) furthest = m[${TICK_SLOT}][lane];
+    EACH_LANE {
+      if (LANE(busy) && (LANE(m[STATUS]) != 0 || LANE(m[${TICK_SLOT}]) >= limit)) {
+        double *row = results + running[lane] * ROW;
+        row[0] = LANE(m[${TICK_SLOT}]);
+        for (long column = 1; column < ROW; column++) row[column] = LANE(m[STATUS + column - 1]);
+        LANE(busy) = 0;
       }
-      if (refilled) prepare(m, d);
-      active[group] = any(busy[group]);
+      if (!LANE(busy) && started < runs) {
+        for (long slot = 0; slot < STATUS; slot++) LANE(m[slot]) = initial[slot];
+        for (long column = 0; column < CASE; column++) LANE(m[${SEED_SLOT} + column]) = cases[started * CASE + column];
+        running[lane] = started++;
+        LANE(busy) = -1;
+      }
+      if (LANE(busy) && LANE(m[${TICK_SLOT}]) > furthest) furthest = LANE(m[${TICK_SLOT}]);
     }
     if (furthest < 0) return;
+    prepare(m, d);
     for (int64_t left = limit - furthest; left > 0; left--) {
-      truth ended = {0};
-      _Pragma("GCC unroll 1") for (int group = 0; group < GROUPS; group++) {
-        if (!active[group]) continue;
-        tick(groups[group], d);
-        ended |= (truth)groups[group][STATE] & busy[group];
-      }
-      if (any(ended != 0)) break;
+      tick(m, d);
+      if (any(both(busy, invert(equal(m[STATUS], spread(0)))))) break;
     }
   }
 }
 `;
 
-export function lanesSource(program: Program): { source: string; bytes: number; lanes: number } {
-  const { lanes } = toolchain();
+function lanesSource(program: Program): { source: string; bytes: number; lanes: number } {
+  const { width } = toolchain();
   const { code, memorySize } = cFunctions(program, lanesC);
+  const vectors = vectorsFor(program, width);
+  const lanes = width * vectors;
   return {
-    source: `${lanesPrelude(lanes)}\n${code}${driver(program, memorySize)}`,
-    bytes: GROUPS * memorySize * lanes * 8 + 64,
-    lanes: GROUPS * lanes,
+    source: `${lanesPrelude(width, vectors)}\n${code}${driver(program)}`,
+    bytes: memorySize * lanes * 8 + 64,
+    lanes,
   };
 }
 

@@ -22,7 +22,7 @@ interface Toolchain {
   /** The compiler's predefined macros, which spell out its version and every instruction set that it will use. */
   readonly identity: string;
   /** How many doubles fit a vector register. */
-  readonly lanes: number;
+  readonly width: number;
 }
 
 const toolchains = new Map<string, Toolchain>();
@@ -40,10 +40,12 @@ export function toolchain(): Toolchain {
       throw new NativeUnavailable(
         `"${line.trim()}" is not a working C compiler. Install GCC or Clang, or name one in CC.`,
       );
+    // GCC would otherwise undo the interleaving of independent vectors.
+    if (!stdout.includes('__clang__')) command.push('-fno-tree-ter');
     toolchains.set(line, {
       command,
       identity: stdout,
-      lanes: stdout.includes('__AVX512F__') ? 8 : stdout.includes('__AVX2__') ? 4 : 2,
+      width: stdout.includes('__AVX512F__') ? 8 : stdout.includes('__AVX2__') ? 4 : 2,
     });
   }
   return toolchains.get(line) as Toolchain;

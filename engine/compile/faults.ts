@@ -1,5 +1,6 @@
-import type { Cell, Expr } from '../graph/expr.ts';
+import type { Expr } from '../graph/expr.ts';
 import type { Op } from './program.ts';
+import { surelyFinite } from './ranges.ts';
 import { isBounded, ROUTINE_NAMES } from './routines.ts';
 import type { Simplifier } from './simplify.ts';
 
@@ -42,26 +43,9 @@ export const isLimit = (op: Op | 'wire', argsAreLimits: readonly boolean[]): boo
     : LIMIT_ARITHMETIC.includes(op) && argsAreLimits.every(Boolean));
 
 function classify(ordered: readonly Expr[]): { finite: Set<Expr>; limits: Set<Expr>; vetted: Set<Expr> } {
-  const [finite, limits, vetted] = [new Set<Expr>(), new Set<Expr>(), new Set<Expr>()];
-  const finiteTables = new Map<Float64Array, boolean>();
+  const [limits, vetted] = [new Set<Expr>(), new Set<Expr>()];
   for (const each of ordered) {
-    const { op, args, imm, ref } = each;
-    const picksFrom = isChoice(each)
-      ? args.slice(1)
-      : ['neg', 'abs', 'floor', 'least', 'most'].includes(op)
-        ? args
-        : undefined;
-    if (op === 'table' && !finiteTables.has(ref as Float64Array))
-      finiteTables.set(ref as Float64Array, (ref as Float64Array).every(Number.isFinite));
-    const isStored = op === 'state' || op === 'read';
-    const isFinite =
-      op === 'real' ||
-      (op === 'const' && Number.isFinite(imm[0])) ||
-      (op === 'table' && finiteTables.get(ref as Float64Array)) ||
-      (op === 'element' && args[0].op === 'call' && isBounded(args[0].ref as string)) ||
-      (isStored && Number.isFinite((ref as Cell).initial)) ||
-      picksFrom?.every((arg) => finite.has(arg));
-    if (isFinite) finite.add(each);
+    const { op, args } = each;
     if (
       isLimit(
         op,
@@ -69,15 +53,12 @@ function classify(ordered: readonly Expr[]): { finite: Set<Expr>; limits: Set<Ex
       )
     )
       limits.add(each);
-    // Vetted values are finite, or infinite on purpose, or come from arguments that are tested anyway.
-    const isVetted =
-      isFinite ||
-      isStored ||
-      ['const', 'param', 'least', 'most'].includes(op) ||
-      picksFrom?.every((arg) => vetted.has(arg));
-    if (isVetted) vetted.add(each);
+    // Vetted values were tested when they were made, or are infinite on purpose.
+    const picksFrom = isChoice(each) ? args.slice(1) : ['neg', 'abs', 'floor'].includes(op) ? args : undefined;
+    if (['const', 'param', 'state', 'read', 'least', 'most'].includes(op) || picksFrom?.every((arg) => vetted.has(arg)))
+      vetted.add(each);
   }
-  return { finite, limits, vetted };
+  return { finite: surelyFinite(ordered, new Set([...limits, ...vetted])), limits, vetted };
 }
 
 /** The operations that count on every tick, as against those that only some branch needs. */
@@ -119,7 +100,7 @@ export function faultCondition(
   };
 
   for (const each of ordered) {
-    const suspects = hidden(each).filter((arg) => !vetted.has(arg));
+    const suspects = hidden(each).filter((arg) => !vetted.has(arg) && !finite.has(arg));
     const sides = isChoice(each) ? each.args.slice(1).map((arg) => taints.get(arg) ?? clean) : [];
     if (always.has(each)) {
       for (const arg of suspects) limits.has(arg) ? overall.add(nanOnly(arg)) : tested.add(arg);

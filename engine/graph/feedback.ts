@@ -9,38 +9,19 @@ import { type Operand, sameShape, toValue, Value, widen } from './value.ts';
 /** What a loop's body will return, before it has: use it as a signal, or pick signals from it by name or index. */
 export type Loop = Signal & { readonly [name: string]: Loop } & Iterable<Loop>;
 
-interface Tap {
-  readonly key: string;
-  readonly path: readonly string[];
-  readonly wire: Wire;
-}
-
-function openLoop(block: BlockInfo, id: number, path: readonly string[], taps: Tap[]): Loop {
-  const trace = currentTrace();
-  const children = new Map<string, Loop>();
-  const child = (name: string): Loop =>
-    children.get(name) ?? (children.set(name, openLoop(block, id, [...path, name], taps)).get(name) as Loop);
-  let wire: Wire | undefined;
-  const tap = (): Wire => {
-    const key = JSON.stringify([id, path]);
-    const shape = trace.loopShapes.get(key) ?? [undefined];
-    const value = new Value(
-      shape.map(() => expr('wire', [], [], undefined, block)),
-      shape,
-    );
-    const made = { value, source: { block, port: path.join('.') } };
-    taps.push({ key, path, wire: made });
-    return made;
-  };
+/** A stand-in for the part of a loop's result at `path`. It becomes a wire, through `tap`, when it is first used as one. */
+function standIn(path: readonly string[], tap: (path: readonly string[]) => Wire): Loop {
   return new Proxy(signalOf(undefined as never), {
     get(signal, name, self) {
-      if (name === WIRE) return (wire ??= tap());
+      if (name === WIRE) return tap(path);
       if (name === Symbol.iterator) {
         return function* () {
-          for (let index = 0; ; index++) yield child(String(index));
+          for (let index = 0; ; index++) yield standIn([...path, String(index)], tap);
         };
       }
-      return typeof name === 'symbol' || name in signal ? Reflect.get(signal, name, self) : child(name);
+      return typeof name === 'symbol' || name in signal
+        ? Reflect.get(signal, name, self)
+        : standIn([...path, name], tap);
     },
   }) as Loop;
 }
@@ -69,22 +50,42 @@ export function feedback<T>(body: (loop: Loop) => T): T {
   const trace = currentTrace();
   const block = trace.place('Feedback');
   block.role = 'feedback';
-  const taps: Tap[] = [];
-  const result = body(openLoop(block, trace.loopsOpened++, [], taps));
-  if (taps.length === 0) returnedAt(result === undefined ? result : 0, [], block);
-  for (const { key, path, wire } of taps) {
-    const actual = authoredBy(block, () => toValue(returnedAt(result, path, block), wire.source.port || 'in'));
-    const settled = sameShape(actual.units, wire.value.units);
+  const id = trace.loopsOpened++;
+  const taps = new Map<string, { path: readonly string[]; wire: Wire }>();
+  let returned: { result: T } | undefined;
+
+  const connect = (key: string, path: readonly string[], { value, source }: Wire): void => {
+    const actual = authoredBy(block, () => toValue(returnedAt(returned?.result, path, block), source.port || 'in'));
+    const settled = sameShape(actual.units, value.units);
     if (!settled) {
       trace.loopShapes.set(key, actual.units);
       trace.reshaped = true;
     }
-    const closing = settled ? actual : widen(actual.at(0), wire.value.width);
-    for (const [index, end] of wire.value.exprs.entries()) {
+    const closing = settled ? actual : widen(actual.at(0), value.width);
+    for (const [index, end] of value.exprs.entries()) {
       end.args.push(closing.exprs[index]);
       trace.loopWires.push(end);
     }
-    block.outputs.push({ port: wire.source.port, width: actual.width, units: actual.units });
-  }
-  return result;
+    block.outputs.push({ port: source.port, width: actual.width, units: actual.units });
+  };
+  const tap = (path: readonly string[]): Wire => {
+    const key = JSON.stringify([id, path]);
+    const known = taps.get(key);
+    if (known) return known.wire;
+    const shape = trace.loopShapes.get(key) ?? [undefined];
+    const value = new Value(
+      shape.map(() => expr('wire', [], [], undefined, block)),
+      shape,
+    );
+    const wire = { value, source: { block, port: path.join('.') } };
+    taps.set(key, { path, wire });
+    // A stand-in that the body hands on is first used only after the body has returned.
+    if (returned) connect(key, path, wire);
+    return wire;
+  };
+
+  returned = { result: body(standIn([], tap)) };
+  if (returned.result === undefined && taps.size === 0) tap([]);
+  for (const [key, { path, wire }] of [...taps]) connect(key, path, wire);
+  return returned.result;
 }

@@ -85,7 +85,8 @@ export function traceScenario(scenario: Scenario, fed: ReadonlySet<string>): Tra
     try {
       traced = tracing(trace, () => traceOnce(scenario, trace));
     } catch (error) {
-      if (!trace.reshaped) throw trace.mismatch ?? located(error);
+      // Inside a loop that has not closed yet, a mismatch may be no more than a wrong guess.
+      if (!trace.reshaped) throw (trace.loopsOpened === 0 && trace.mismatch) || located(error);
     }
     if (!traced || trace.reshaped) continue;
     if (trace.mismatch) throw trace.mismatch;

@@ -1,2 +1,3 @@
 export type { Network } from '../../blocks/index.ts';
-export { loadNetwork, parseNetwork, saveNetwork } from './file.ts';
+export { loadNetwork, saveNetwork } from './file.ts';
+export { parseNetwork } from './format.ts';

@@ -1,0 +1,54 @@
+import * as z from 'zod/mini';
+import { toDotPath } from 'zod/v4/core';
+import en from 'zod/v4/locales/en.js';
+import { ACTIVATIONS, type Layer, type Network } from '../../blocks/neural.ts';
+import { InputError } from '../../engine/errors.ts';
+
+export const FORMAT = 'tickwire-network';
+export const VERSION = 1;
+
+function schema() {
+  const filled = <T extends z.ZodMiniType>(item: T) => z.array(item).check(z.minLength(1));
+  const channel = z.looseObject({
+    name: z.string().check(z.minLength(1)),
+    unit: z.optional(z.string()),
+    mean: z.number(),
+    std: z.number().check(z.positive()),
+    min: z.optional(z.number()),
+    max: z.optional(z.number()),
+  });
+  const activation = z.enum(Object.keys(ACTIVATIONS) as Layer['activation'][]);
+  const layer = z.looseObject({ activation, weights: filled(filled(z.number())), bias: filled(z.number()) });
+  return z.looseObject({ inputs: filled(channel), layers: filled(layer), outputs: filled(channel) });
+}
+
+function shapeProblem({ inputs, layers, outputs }: Network): string | undefined {
+  let width = inputs.length;
+  for (const [index, { weights, bias }] of layers.entries()) {
+    const row = weights.findIndex(({ length }) => length !== width);
+    if (row >= 0)
+      return `layers[${index}].weights[${row}] has ${weights[row].length} weights for ${width} inputs. Give one row a neuron`;
+    if (bias.length !== weights.length)
+      return `layers[${index}] has ${weights.length} neurons but ${bias.length} biases`;
+    width = weights.length;
+  }
+  if (width !== outputs.length) return `the last layer has ${width} neurons for ${outputs.length} outputs`;
+  const repeated = outputs.find(({ name }, index) => outputs.findIndex((other) => other.name === name) < index);
+  const reversed = inputs.find(({ min = -Infinity, max = Infinity }) => min > max);
+  return (
+    (repeated && `two outputs are called "${repeated.name}"`) ??
+    (reversed && `the input "${reversed.name}" has its min above its max`)
+  );
+}
+
+/** Checks the contents of a network file. Keys that it does not know are kept. */
+export function parseNetwork(json: unknown, origin = 'The network'): Network {
+  const { format, version } = (json ?? {}) as Record<string, unknown>;
+  if (format !== FORMAT) throw new InputError(`${origin} is not a network file: it lacks "format": "${FORMAT}".`);
+  if (version !== VERSION)
+    throw new InputError(`${origin} has version ${version}, and this Tickwire reads version ${VERSION}.`);
+  const { data, error } = schema().safeParse(json, { error: en().localeError });
+  const problem = error ? `${toDotPath(error.issues[0].path)}: ${error.issues[0].message}` : shapeProblem(data);
+  if (problem) throw new InputError(`${origin} is not a valid network: ${problem}.`);
+  return data as Network;
+}
