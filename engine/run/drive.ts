@@ -18,6 +18,14 @@ export interface Rows {
 const TURN_MILLISECONDS = 8;
 const MOST_BUFFERED = 1 << 15;
 const SOURCE_ENDED: Outcome = { stopped: 'source ended', failed: false };
+const INTERRUPTED: Outcome = { stopped: 'interrupted', failed: false };
+
+export interface Steering {
+  /** How many ticks may have run by now. The run waits whenever it has reached that many. */
+  pace?: () => number;
+  /** Ends the run between two ticks, as `interrupted`. */
+  signal?: AbortSignal;
+}
 
 /**
  * Runs a simulation in slices, between turns of the event loop, and emits its result. It stops when unsubscribed.
@@ -28,6 +36,7 @@ export function drive(
   length: Length,
   onRows?: (rows: Rows) => void,
   mostRows = Infinity,
+  { pace, signal }: Steering = {},
 ): Observable<RunResult> {
   return new Observable((subscriber) => {
     const width = rowWidth(simulation.program);
@@ -36,6 +45,7 @@ export function drive(
     const numbers = onRows && new Float64Array(longest * width);
     let slice = Math.min(16, longest);
     let turn: NodeJS.Immediate | undefined;
+    let rest: NodeJS.Timeout | undefined;
     let isWorking = false;
 
     const finish = (outcome?: Outcome): void => {
@@ -45,10 +55,16 @@ export function drive(
     const step = (): boolean => {
       const firstTick = simulation.ticks;
       const isOver = simulation.status !== 0 || firstTick >= length.ticks;
-      const inputs = isOver ? 'ended' : (feeds?.load() ?? 'ready');
-      if (inputs === 'ended') finish(isOver ? undefined : SOURCE_ENDED);
+      const due = pace ? Math.floor(pace()) - firstTick : slice;
+      if (!isOver && !signal?.aborted && due < 1) {
+        clearTimeout(rest);
+        rest = setTimeout(work, TURN_MILLISECONDS);
+        return false;
+      }
+      const inputs = isOver || signal?.aborted ? 'ended' : (feeds?.load() ?? 'ready');
+      if (inputs === 'ended') finish(isOver ? undefined : signal?.aborted ? INTERRUPTED : SOURCE_ENDED);
       if (inputs !== 'ready') return false;
-      const count = simulation.advance(Math.min(slice, length.ticks - firstTick), numbers);
+      const count = simulation.advance(Math.min(slice, due, length.ticks - firstTick), numbers);
       if (numbers) onRows({ firstTick, count, width, numbers });
       return !subscriber.closed;
     };
@@ -79,9 +95,12 @@ export function drive(
 
     subscriber.add(() => {
       clearImmediate(turn);
+      clearTimeout(rest);
+      signal?.removeEventListener('abort', nextTurn);
       feeds?.close();
       simulation.close();
     });
+    signal?.addEventListener('abort', nextTurn);
     nextTurn();
     // Only a source that paces the run may run ticks as it emits; a "latest" one just leaves its value.
     const isPaced = simulation.compiled.feeds.some(({ take }) => take === 'each');

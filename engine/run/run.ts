@@ -6,8 +6,8 @@ import { type Settings, withSettings } from '../settings.ts';
 import { tickClock } from '../time.ts';
 import type { Backend } from './backend.ts';
 import { csvHeader, csvRows, PartialFile } from './csv.ts';
-import { drive, type Rows } from './drive.ts';
-import { finiteLength, type LengthOptions } from './outcome.ts';
+import { drive, type Rows, type Steering } from './drive.ts';
+import { finiteLength, type LengthOptions, lengthOf } from './outcome.ts';
 import type { RunResult } from './result.ts';
 import { Simulation, type Snapshot } from './simulation.ts';
 
@@ -30,9 +30,11 @@ export function start(scenario: Scenario, { set, from, watch, ...options }: Star
   return simulation;
 }
 
-export interface RunOptions extends StartOptions, LengthOptions {
+export interface RunOptions extends StartOptions, LengthOptions, Steering {
   /** A CSV file for every tick of the logged signals. */
   out?: string;
+  /** Receives the simulation before its first tick. */
+  onStart?: (simulation: Simulation) => void;
   /** Receives every tick, a slice at a time. */
   onRows?: (rows: Rows) => void;
 }
@@ -40,8 +42,10 @@ export interface RunOptions extends StartOptions, LengthOptions {
 /** Runs a scenario to its end. A failed run resolves too, with `failed` set. */
 export async function run(scenario: Scenario, options: RunOptions = {}): Promise<RunResult> {
   const simulation = start(scenario, options);
-  const length = finiteLength(simulation.compiled, options);
-  if (options.out === undefined) return lastValueFrom(drive(simulation, length, options.onRows));
+  const length = (options.signal ? lengthOf : finiteLength)(simulation.compiled, options);
+  const driven = (onRows?: (rows: Rows) => void) => lastValueFrom(drive(simulation, length, onRows, Infinity, options));
+  options.onStart?.(simulation);
+  if (options.out === undefined) return driven(options.onRows);
   const [columns, secondsAt] = [columnsOf(simulation.program.outputs), tickClock(simulation.program.tickNs)];
   const header = csvHeader(['time', ...columns]);
   const file = new PartialFile(options.out);
@@ -50,7 +54,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
     options.onRows?.(rows);
   };
   file.append(header);
-  const result = await lastValueFrom(drive(simulation, length, write)).catch((error) => {
+  const result = await driven(write).catch((error) => {
     file.abandon();
     throw error;
   });
