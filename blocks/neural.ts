@@ -2,6 +2,13 @@ import { choose } from '../engine/errors.ts';
 import { type Block, defineBlock, type Input, op, type Signal, subsystem, type Value } from '../engine/index.ts';
 import { type DomainPolicy, domainGuard } from './network-domain.ts';
 
+/** How an input went with the earlier ones in training: input − Σ weights · earlier inputs stayed from min to max. */
+export interface Band {
+  readonly weights: readonly number[];
+  readonly min: number;
+  readonly max: number;
+}
+
 /** One input or output of a network, with its scaling. */
 export interface Channel<Name extends string = string> {
   readonly name: Name;
@@ -10,6 +17,7 @@ export interface Channel<Name extends string = string> {
   readonly std: number;
   readonly min?: number;
   readonly max?: number;
+  readonly band?: Band;
 }
 
 export const ACTIVATIONS = { logsig: 'logsig', tansig: 'tanh', relu: 'relu', linear: undefined } as const;

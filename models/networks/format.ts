@@ -16,6 +16,7 @@ function schema() {
     std: z.number().check(z.positive()),
     min: z.optional(z.number()),
     max: z.optional(z.number()),
+    band: z.optional(z.object({ weights: z.array(z.number()), min: z.number(), max: z.number() })),
   });
   const activation = z.enum(Object.keys(ACTIVATIONS) as Layer['activation'][]);
   const layer = z.looseObject({ activation, weights: filled(filled(z.number())), bias: filled(z.number()) });
@@ -33,6 +34,8 @@ function shapeProblem({ inputs, layers, outputs }: Network): string | undefined 
     width = weights.length;
   }
   if (width !== outputs.length) return `the last layer has ${width} neurons for ${outputs.length} outputs`;
+  const banded = inputs.find(({ band }, index) => band && (band.weights.length !== index || band.min > band.max));
+  if (banded) return `the band of "${banded.name}" needs one weight for each earlier input, and its min below its max`;
   const repeated = outputs.find(({ name }, index) => outputs.findIndex((other) => other.name === name) < index);
   const reversed = inputs.find(({ min = -Infinity, max = Infinity }) => min > max);
   return (

@@ -1,3 +1,4 @@
 export type { Network } from '../../blocks/index.ts';
+export { evaluateNetwork } from './evaluate.ts';
 export { loadNetwork, saveNetwork } from './file.ts';
 export { parseNetwork } from './format.ts';
