@@ -1,6 +1,10 @@
 import { choose } from '../engine/errors.ts';
+import { isBus } from '../engine/graph/signal.ts';
 import { type Block, defineBlock, type Input, op, type Signal, subsystem, type Value } from '../engine/index.ts';
+import { inputCalled } from './derived-inputs.ts';
+import { chooseLoosely } from './names.ts';
 import { type DomainPolicy, domainGuard } from './network-domain.ts';
+import { mux } from './routing.ts';
 
 /** How an input went with the earlier ones in training: input − Σ weights · earlier inputs stayed from min to max. */
 export interface Band {
@@ -71,18 +75,26 @@ export const denormalizer = <Name extends string>(channels: readonly Channel<Nam
     },
   }) as (input: Input) => Record<Name, Signal>;
 
+const byName = ({ inputs }: Network, signals: Readonly<Record<string, Input>>): Signal =>
+  mux(
+    ...inputs.map((input) =>
+      inputCalled(input.name, (name) => signals[name] ?? chooseLoosely('signal for the input', name, signals)),
+    ),
+  );
+
 /**
- * A whole network: normalizer, neuron layers and denormalizer. Its outputs go by their names. An input outside the
- * network's domain stops the run, unless `outside` is `clamp` or `extrapolate`.
+ * A whole network: normalizer, neuron layers and denormalizer. It takes a vector, or a record such as a log's, from
+ * which it picks and derives its inputs by name. Its outputs go by their names. An input outside the network's domain
+ * stops the run, unless `outside` is `clamp` or `extrapolate`.
  */
 export const network =
   <Output extends string>(net: Network<Output>, { outside = 'stop' }: { outside?: DomainPolicy } = {}) =>
-  (input: Input): Record<Output, Signal> =>
+  (input: Input | Readonly<Record<string, Input>>): Record<Output, Signal> =>
     subsystem('Network', () =>
       domainGuard(
         net,
         outside,
-      )(input)
+      )(isBus(input) ? byName(net, input as Record<string, Input>) : (input as Input))
         .pipe(normalizer(net.inputs), ...net.layers.map(neuronLayer))
         .pipe(denormalizer(net.outputs)),
     );

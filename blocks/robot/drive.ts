@@ -1,4 +1,4 @@
-import { defineBlock, type Input, op, type Signal, subsystem } from '../../engine/index.ts';
+import { defineBlock, type Input, op, subsystem, type Value } from '../../engine/index.ts';
 import type { GridMap } from './grid-map.ts';
 import { drivetrainOn, type Robot } from './robot.ts';
 
@@ -45,14 +45,30 @@ export const kinematics = ({ wheelBase, map }: { wheelBase: number; map?: GridMa
     },
   });
 
+const STALL_SECONDS = 10;
+
+/** A mission in the dead zone would otherwise stand still until its battery is flat. A ramp through it is fine. */
+const stallWatch = ({ name }: Robot) =>
+  defineBlock('Stall Watch', {
+    state: { seconds: 0 },
+    output({ wheels, stalled }: { wheels: Value; stalled: Value }, { seconds }) {
+      const message = `the ${name} has not moved for ${STALL_SECONDS} s: {} m/s lies in its dead zone on this floor. Command a higher speed.`;
+      const isStuck = op.and(stalled, op.ge(seconds, STALL_SECONDS));
+      return op.select(isStuck, op.demand(stalled, op.not(isStuck), message), wheels);
+    },
+    update: ({ stalled }, { seconds }, { dt }) => ({ seconds: op.select(stalled, add(seconds, dt), 0) }),
+  });
+
 /**
  * A differential-drive robot on a floor. It takes commanded wheel speeds, [left, right] in m/s, and gives the
  * `current` drawn, the `wheels`' real speeds, `odometry`, the pose `x`, `y` and `heading`, and `onTarget`.
+ * On a map, a robot that is held in its dead zone fails the run.
  */
 export const drive =
   ({ robot, floor, map }: { robot: Robot; floor?: string; map?: GridMap }) =>
   (command: Input) =>
     subsystem('Drive', () => {
-      const response: { wheels: Signal; current: Signal } = wheelCommand(command).pipe(drivetrainOn(robot, floor));
-      return { ...response, ...response.wheels.pipe(kinematics({ wheelBase: robot.wheelBase, map })) };
+      const { stalled, ...response } = drivetrainOn(robot, floor)(wheelCommand(command));
+      const wheels = stalled && map ? stallWatch(robot)({ wheels: response.wheels, stalled }) : response.wheels;
+      return { ...response, ...wheels.pipe(kinematics({ wheelBase: robot.wheelBase, map })) };
     });

@@ -3,12 +3,16 @@ import type { Signal } from '../../engine/index.ts';
 import type { BatterySpec } from '../battery.ts';
 
 /** How a robot answers a command on one floor, as blocks. The command is [left, right] in m/s. */
-export type Drivetrain = (command: Signal) => {
+export type Drivetrain = (command: Signal, robot: Robot) => Response;
+
+export interface Response {
   /** The speeds that the wheels really reach, [left, right] in m/s. */
   wheels: Signal;
   /** In A. */
   current: Signal;
-};
+  /** For a robot with a dead zone: the commanded speed while that is too low to move it, and otherwise 0. */
+  stalled?: Signal;
+}
 
 /** A differential-drive robot. Lengths are in metres and speeds in m/s. */
 export interface Robot {
@@ -23,5 +27,7 @@ export interface Robot {
   readonly floors: Readonly<Record<string, Drivetrain>>;
 }
 
-export const drivetrainOn = (robot: Robot, floor = Object.keys(robot.floors)[0]): Drivetrain =>
-  choose(`floor for the ${robot.name}`, floor, robot.floors);
+export function drivetrainOn(robot: Robot, floor = Object.keys(robot.floors)[0]): (command: Signal) => Response {
+  const drivetrain = choose(`floor for the ${robot.name}`, floor, robot.floors);
+  return (command) => drivetrain(command, robot);
+}
