@@ -42,6 +42,21 @@ export function conversionFactor(from: string, to: string): number | undefined {
 
 export const sameUnit = (a: string, b: string): boolean => conversionFactor(a, b) === 1;
 
+/** mathjs's order of dimensions. */
+const BASE_UNITS = ['kg', 'm', 's', 'A', 'K', 'cd', 'mol', 'rad'];
+
+/** A unit as powers of the SI base units, with SI value = factor · value + offset. Undefined for an unknown unit. */
+export function inBaseUnits(unit: string): { powers: [string, number][]; factor: number; offset: number } | undefined {
+  const [zero, one] = [tryParse(`0 ${unit}`), tryParse(`1 ${unit}`)];
+  if (!zero || !one) return undefined;
+  const powers = BASE_UNITS.map((base, index): [string, number] => [base, one.dimensions[index]]);
+  return {
+    powers: powers.filter(([, power]) => power),
+    factor: tidy(one.value),
+    offset: conversionFactor(unit, 'K') === undefined ? 0 : tidy(zero.toNumber('K')),
+  };
+}
+
 /** Reads a quantity into its working unit: SI, and mAh for charge. A bare number has no unit. */
 export function readQuantity(quantity: Quantity, what: string): { value: number; unit?: string } {
   const bare = typeof quantity === 'string' ? parseNumber(quantity) : quantity;

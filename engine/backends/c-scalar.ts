@@ -78,7 +78,17 @@ export const scalarC = (statusSlot: number): Dialect => ({
   routineSlot: (index) => `m[${index}]`,
 });
 
-export const SCALAR_PRELUDE = `#include <math.h>
+/** Makes each operation round by itself, whatever the compiler's flags. */
+export const SEPARATE_ROUNDING = `#if defined __GNUC__ && !defined __clang__
+/* GCC 12.2's vectoriser fuses a multiplication with paired sums and differences even when contraction is off. */
+#pragma GCC optimize("fp-contract=off", "no-tree-slp-vectorize")
+#elif defined _MSC_VER && !defined __clang__
+#pragma fp_contract(off)
+#else
+#pragma STDC FP_CONTRACT OFF
+#endif`;
+
+export const SCALAR_TYPES = `#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -91,19 +101,31 @@ typedef uint32_t word;
 #define PART static __attribute__((noinline))
 #else
 #define PART static
-#endif
+#endif`;
 
-static inline long bounded(real index, long length) { return index > 0 ? (index < length ? (long)index : length - 1) : 0; }
-static inline word to_word(real x) { return x >= 0 && x < 4294967296.0 ? (word)x : 0; }
-static inline real nearest(real x) { return x + 6755399441055744.0 - 6755399441055744.0; }
-static inline uint64_t bits_of(real x) { uint64_t bits; memcpy(&bits, &x, sizeof bits); return bits; }
-static inline real exponent_of(real x) { return (real)(int)(bits_of(x) >> 52 & 2047) - 1023; }
-static inline real power_of_two(real k) {
-  const uint64_t bits = bits_of(k + 6755399441056767.0) << 52;
+/** The functions that the templates call. */
+export const SCALAR_HELPERS = {
+  bounded: `static inline long bounded(real index, long length) {
+  return index > 0 ? (index < length ? (long)index : length - 1) : 0;
+}`,
+  to_word: 'static inline word to_word(real x) { return x >= 0 && x < 4294967296.0 ? (word)x : 0; }',
+  nearest: 'static inline real nearest(real x) { return x + 6755399441055744.0 - 6755399441055744.0; }',
+  exponent_of: `static inline real exponent_of(real x) {
+  uint64_t bits;
+  memcpy(&bits, &x, sizeof bits);
+  return (real)(int)(bits >> 52 & 2047) - 1023;
+}`,
+  power_of_two: `static inline real power_of_two(real k) {
+  uint64_t bits;
+  k += 6755399441056767.0;
+  memcpy(&bits, &k, sizeof bits);
+  bits <<= 52;
   memcpy(&k, &bits, sizeof k);
   return k;
-}
-`;
+}`,
+};
+
+export const SCALAR_PRELUDE = [SEPARATE_ROUNDING, SCALAR_TYPES, ...Object.values(SCALAR_HELPERS)].join('\n');
 
 /** The static functions `prepare(m, d)` and `tick(m, d)`, with all that they call, and the slots that `m` needs. */
 export function cFunctions(program: Program, dialect: Dialect): { code: string; memorySize: number } {

@@ -34,11 +34,16 @@ export interface Dialect {
   /** A function of memory and data. */
   procedure(name: string, body: string[]): string;
   invoke(name: string): string;
-  /** A function that works in place on the slots from a given one. */
-  routine(name: string, body: string[], data: Float64Array): string;
+  /** A function that works in place on the slots from a given one. It applies `routine` to `count` values. */
+  routine(name: string, body: string[], data: Float64Array, routine: RoutineName, count: number): string;
   callRoutine(name: string, slot: string): string;
   /** A routine's way to name its slots. */
   routineSlot(index: number): string;
+  /** For code that people read: a slot by its name, and a comment above a block's statements. */
+  slot?(slot: number): string;
+  heading?(block: number): string;
+  /** How a word is put in a slot and taken out, where a slot may be too narrow for its value as a number. */
+  readonly words?: { keep(slot: string, word: string): string; kept(slot: string): string };
 }
 
 /** Templates that C and JavaScript share. */
@@ -63,7 +68,7 @@ export class Emitter {
   /** Defines `name`, and the parts that it calls. */
   procedure(name: string, plan: Plan, parts: readonly Step[][], data: Float64Array): string[] {
     const { dialect } = this;
-    const bodies = parts.map((part) => this.statements(plan, part, data, (slot) => `m[${slot}]`));
+    const bodies = parts.map((part) => this.statements(plan, part, data, dialect.slot ?? ((slot) => `m[${slot}]`)));
     if (parts.length === 1) return [dialect.procedure(name, bodies[0])];
     const names = parts.map((_, index) => `${name}_${index}`);
     return [
@@ -83,6 +88,8 @@ export class Emitter {
           label,
           this.statements(plan, plan.tick[0], body.data, this.dialect.routineSlot),
           body.data,
+          name,
+          count,
         ),
       );
     }
@@ -163,9 +170,8 @@ export class Emitter {
       if (isInline(nodes[id])) return expression(nodes[id]);
       if (locals.has(id)) return `v${id}`;
       const kept = slotAt(homes.get(id) as number);
-      return { real: kept, bool: `(${templates.lt([number(0), kept], [])})`, word: `(${templates.word([kept], [])})` }[
-        typeOf(id)
-      ];
+      if (typeOf(id) === 'word') return dialect.words?.kept(kept) ?? `(${templates.word([kept], [])})`;
+      return typeOf(id) === 'bool' ? `(${templates.lt([number(0), kept], [])})` : kept;
     };
     const asDouble = (id: number): string =>
       ({
@@ -187,7 +193,9 @@ export class Emitter {
       if (OPERATIONS[nodes[id].op] === 'tuple') return tuple(id);
       const value = expression(nodes[id]);
       const line = outliving.has(id) ? `v${id} = ${value};` : dialect.constant(typeOf(id), `v${id}`, value);
-      return homes.has(id) ? [line, `${slotAt(homes.get(id) as number)} = ${asDouble(id)};`] : [line];
+      if (!homes.has(id)) return [line];
+      const home = slotAt(homes.get(id) as number);
+      return [line, (typeOf(id) === 'word' && dialect.words?.keep(home, `v${id}`)) || `${home} = ${asDouble(id)};`];
     };
     const store = ({ slot, value, when, index, length = 1 }: Store): string => {
       if (when === undefined) return `${slotAt(slot)} = ${nameOf(value)};`;
@@ -208,8 +216,13 @@ export class Emitter {
         open.push(guard);
       }
     };
+    let author: number | undefined;
     for (const step of part) {
       enter(step.guards);
+      const block = step.kind === 'compute' ? nodes[step.node].block : undefined;
+      if (dialect.heading && block !== undefined && block !== author && slotAt !== dialect.routineSlot)
+        add(dialect.heading(block));
+      author = block;
       const made =
         step.kind === 'compute' ? compute(step.node) : [step.kind === 'store' ? store(step.store) : dialect.bail];
       for (const line of made) if (line) add(line);
