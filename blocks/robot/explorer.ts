@@ -1,19 +1,18 @@
-import { choose } from '../../engine/errors.ts';
 import {
   type BlockContext,
   blockError,
   defineBlock,
   type Input,
   type Operand,
-  onlyWhen,
   op,
   type Quantity,
   type Signal,
   type Value,
 } from '../../engine/index.ts';
-import { checkMission, exitsOf, type GridMap, indexOf, reachableCells, strides } from './grid-map.ts';
-import { POLICIES } from './policies.ts';
+import { checkMission, type GridMap, indexOf, reachableCells, strides } from './grid-map.ts';
+import { policyOf } from './policies.ts';
 import type { Robot } from './robot.ts';
+import { hosted } from './walker.ts';
 import type { Policy } from './walks.ts';
 
 const { add, sub, mul, select, when } = op;
@@ -47,11 +46,9 @@ export function gridExplorer({
   onTarget,
 }: ExplorerOptions) {
   if (!robot || !map) throw blockError('has a gridExplorer, which needs a robot and a map. Add both to the scenario.');
-  const chooser = typeof policy === 'string' ? choose('policy', policy, POLICIES)() : policy;
   if (checkMission(map).target === undefined && reachableCells(map).length === 1)
     throw blockError(`has its robot walled in at ${map.start}. Choose another start.`);
-  const exits = Float64Array.from(exitsOf(map));
-  const memories = chooser.state?.(map) ?? {};
+  const guest = hosted(policyOf(policy), map);
 
   const sensed = ({ odometry }: Senses) => {
     const [left, right] = op.expectUnit(op.expectWidth(odometry, 2, 'odometry'), 'm', 'odometry').elements();
@@ -126,7 +123,7 @@ export function gridExplorer({
   }
 
   return defineBlock('Grid Explorer', {
-    state: { ...initialState, ...prefixed(memories) },
+    state: { ...initialState, ...guest.state },
     output(senses: Senses, state, context) {
       const now = reckon(senses, state);
       return {
@@ -141,11 +138,7 @@ export function gridExplorer({
       const { distance, heading, remaining, aside, turning, arrived, found } = reckon(senses, state);
       const { cell, facing, steps, turns, axis } = state;
       const goesOn = op.and(arrived, op.not(found));
-      const own = Object.fromEntries(
-        Object.keys(memories).map((name) => [name, (state as Record<string, Value>)[POLICY + name]]),
-      );
-      const situation = { map, cell, exits: op.table(exits, cell), facing, steps, random: random(steps) };
-      const { direction, next = {} } = chooser.choose(situation, own);
+      const { direction, next } = guest.decide({ cell, facing, steps, random: random(steps) }, state, goesOn);
       const change = add(sub(direction, facing), 4);
       const quarters = op.table([0, 1, 2, -1, 0, 1, 2, -1], change);
       const [cosine, sine] = [sub(1, op.abs(quarters)), mul(quarters, sub(2, op.abs(quarters)))];
@@ -164,13 +157,8 @@ export function gridExplorer({
         facing: decided(direction, facing),
         steps: decided(add(steps, 1), steps),
         turns: decided(add(turns, op.abs(quarters)), turns),
-        ...prefixed(onlyWhen(goesOn, next, own)),
+        ...next,
       };
     },
   })({ odometry, onTarget });
 }
-
-/** Keeps a policy's state apart from the explorer's own. */
-const POLICY = 'policy.';
-const prefixed = (record: object): object =>
-  Object.fromEntries(Object.entries(record).map(([name, value]) => [POLICY + name, value]));

@@ -48,23 +48,39 @@ export function exitsOf(map: GridMap): Uint8Array {
   return exits;
 }
 
-/** The numbers of the cells that can be reached from the start, nearest first. */
-export function reachableCells(map: GridMap): number[] {
-  const [exits, steps, found] = [exitsOf(map), strides(map), [indexOf(map, map.start)]];
+/** Gives the cells that are joined to a cell, nearest first. Each region is given only once. */
+function regionFinder(map: GridMap): (first: number) => number[] {
+  const [exits, steps] = [exitsOf(map), strides(map)];
   const seen = new Uint8Array(exits.length);
-  seen[found[0]] = 1;
-  for (const cell of found) {
-    for (let direction = 0; direction < 4; direction++) {
-      const next = cell + steps[direction];
-      if (!((exits[cell] >> direction) & 1) || seen[next]) continue;
-      seen[next] = 1;
-      found.push(next);
+  return (first) => {
+    const found = seen[first] ? [] : [first];
+    seen[first] = 1;
+    for (const cell of found) {
+      for (let direction = 0; direction < 4; direction++) {
+        const next = cell + steps[direction];
+        if (!((exits[cell] >> direction) & 1) || seen[next]) continue;
+        seen[next] = 1;
+        found.push(next);
+      }
     }
-  }
-  return found;
+    return found;
+  };
 }
 
-function nearestOf(map: GridMap, candidates: readonly number[], [x, y]: Cell): Cell {
+const freeCells = ({ rows }: GridMap): number[] => Array.from(rows.join('').matchAll(/\./g), ({ index }) => index);
+
+/** The numbers of the cells that can be reached from the start, nearest first. */
+export const reachableCells = (map: GridMap): number[] => regionFinder(map)(indexOf(map, map.start));
+
+export function largestRegion(map: GridMap): number[] {
+  const regionAround = regionFinder(map);
+  return freeCells(map).reduce<number[]>((largest, cell) => {
+    const region = regionAround(cell);
+    return region.length > largest.length ? region : largest;
+  }, []);
+}
+
+export function nearestOf(map: GridMap, candidates: readonly number[], [x, y]: Cell): Cell {
   const distance = (index: number): number => Math.hypot(cellAt(map, index)[0] - x, cellAt(map, index)[1] - y);
   return cellAt(
     map,
@@ -85,7 +101,7 @@ export function checkMission(map: GridMap): GridMap {
   const { start, target } = map;
   const badStart = trouble(map, 'start', start);
   if (badStart) {
-    const free = [...map.rows.join('').matchAll(/\./g)].map(({ index }) => index);
+    const free = freeCells(map);
     const hint =
       free.length > 0 ? `The nearest free cell is ${nearestOf(map, free, start)}.` : 'The map has no free cell.';
     throw new InputError(`The start ${start} ${badStart}. ${hint}`);
