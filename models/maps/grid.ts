@@ -12,14 +12,18 @@ export interface Placement {
   cellSize?: Quantity;
 }
 
-/** A map from rows of `.` and `#`. Its start and target are not checked. */
-export function mapOf(rows: readonly string[], { start = [0, 0], target, cellSize = 0.4 }: Placement): GridMap {
-  wholeNumber("The map's height", rows.length, 1, LONGEST_SIDE);
-  wholeNumber("The map's width", rows[0].length, 1, LONGEST_SIDE);
+export function cellSizeOf({ cellSize = 0.4 }: Placement): number {
   const metres = inUnit(cellSize, 'm', 'The cell size');
   if (!(metres > 0 && metres < Infinity))
     throw new InputError(`The cell size must be a positive length, not ${cellSize}.`);
-  return { rows, cellSize: metres, start, target };
+  return metres;
+}
+
+/** A map from rows of `.` and `#`. Its start and target are not checked. */
+export function mapOf(rows: readonly string[], { start = [0, 0], target, cellSize }: Placement): GridMap {
+  wholeNumber("The map's height", rows.length, 1, LONGEST_SIDE);
+  wholeNumber("The map's width", rows[0].length, 1, LONGEST_SIDE);
+  return { rows, cellSize: cellSizeOf({ cellSize }), start, target };
 }
 
 /** An open grid with obstacles. `size` is a side, or `[width, height]`. */

@@ -1,20 +1,26 @@
 import { basename } from 'node:path';
 import { checkMission, type GridMap } from '../../blocks/robot/grid-map.ts';
+import { InputError } from '../../engine/errors.ts';
 import { readText } from '../../engine/files.ts';
 import { besideCaller } from '../../engine/places.ts';
 import { linesOf, parseAscii } from './ascii.ts';
 import type { Placement } from './grid.ts';
 import { parseMovingAi } from './moving-ai.ts';
+import { parseRos } from './ros.ts';
 
 const LIMIT_MEGABYTES = 40;
 
 /** Reads a map file of any supported kind, and leaves its start and target unchecked. */
 export function readMap(file: string, placement: Placement): GridMap {
-  const lines = linesOf(readText(file, LIMIT_MEGABYTES));
+  if (/\.(pgm|png)$/i.test(file))
+    throw new InputError(`${basename(file)} is an image, which has no scale. Give the ROS map's YAML file instead.`);
+  const text = readText(file, LIMIT_MEGABYTES);
+  if (/\.ya?ml$/i.test(file)) return parseRos(text, file, placement);
+  const lines = linesOf(text);
   const hasHeader = lines.slice(0, 8).some(({ text }) => /^(TYPE|HEIGHT|WIDTH)/.test(text));
   return (hasHeader ? parseMovingAi : parseAscii)(lines, placement, basename(file));
 }
 
-/** Reads a MovingAI `.map` file or an ASCII drawing. A relative path starts from the file that calls this. */
+/** Reads a ROS map's `.yaml` file, a MovingAI `.map` file or an ASCII drawing. A relative path starts from the file that calls this. */
 export const loadMap = (path: string, placement: Placement = {}): GridMap =>
   checkMission(readMap(besideCaller(path), placement));
