@@ -59,8 +59,8 @@ async function bundle(file: string): Promise<{ code: string; map: string; files:
   }
 }
 
-/** Loads a TypeScript or JavaScript file whose default export is a scenario. */
-export async function loadScenario(path: string): Promise<Scenario> {
+/** Runs a TypeScript or JavaScript file. `files` holds it, then the files that it imports. */
+export async function loadDefaultExport(path: string): Promise<{ value: unknown; files: string[] }> {
   const file = resolve(path);
   if (!onFile('read', path, () => statSync(file).isFile()))
     throw new InputError(`${path} is a folder, not a scenario file.`);
@@ -78,11 +78,18 @@ export async function loadScenario(path: string): Promise<Scenario> {
       cause: error,
     });
   });
-  if (typeof loaded.default?.diagram !== 'function' || !loaded.default.params) {
-    throw new InputError(`${basename(file)} exports no scenario. End it with: export default scenario({ … })`);
+  return { value: loaded.default, files: [file, ...files.filter((other) => other !== file)] };
+}
+
+/** Loads a TypeScript or JavaScript file whose default export is a scenario. */
+export async function loadScenario(path: string): Promise<Scenario> {
+  const { value, files } = await loadDefaultExport(path);
+  const loaded = value as Scenario | undefined;
+  if (typeof loaded?.diagram !== 'function' || !loaded.params) {
+    throw new InputError(`${basename(path)} exports no scenario. End it with: export default scenario({ … })`);
   }
-  sources.set(loaded.default.diagram, [file, ...files.filter((other) => other !== file)]);
-  return loaded.default;
+  sources.set(loaded.diagram, files);
+  return loaded;
 }
 
 /** The file that a scenario, or any variant of it, was loaded from, then the files that it imports. */

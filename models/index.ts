@@ -1,3 +1,4 @@
+export * from './budget/index.ts';
 export * from './maps/index.ts';
 export * from './networks/index.ts';
 export * from './robots/index.ts';

@@ -1,0 +1,72 @@
+import { type Budget, heatMapText } from '../models/index.ts';
+import { count, readableTime, shortNumber, table } from './output.ts';
+
+/** Rounded up, so that the figure shown is itself enough. */
+function charge(mAh: number, round = Math.ceil): string {
+  const [whole, decimals] = (Math.abs(mAh) < 1000 ? (round(mAh * 10) / 10).toFixed(1) : String(round(mAh))).split('.');
+  return `${count(Number(whole))}${decimals ? `.${decimals}` : ''} mAh`;
+}
+
+/** Rounded down, so that nothing uncertain shows as 100%. */
+const percent = (chance: number): string => `${Math.floor(chance * 1e4 + 1e-6) / 100}%`;
+const confidenceOf = ({ confidence }: { confidence: number }): string =>
+  `${shortNumber(confidence * 100)}% confidence (${confidence})`;
+
+const driver = ({ robot, floor, speed, cellSize, policy }: Budget): string =>
+  `${robot} on ${floor} at ${shortNumber(speed)} m/s, cells of ${shortNumber(cellSize)} m, ${policy}`;
+
+function verdict({ charge: held, go, chance, reserve = 0, mAh, capacity = Infinity }: Budget): string[] {
+  if (held === undefined) return mAh > capacity ? ['', `A full battery, ${charge(capacity)}, is not enough.`] : [];
+  const odds = chance === undefined ? '' : ` The chance of finishing is ${percent(chance)}.`;
+  const margin = go ? `leaves a reserve of ${charge(reserve, Math.floor)}` : `is ${charge(-reserve)} short`;
+  return ['', `${go ? 'GO' : 'NO-GO'}: ${shortNumber(held)} mAh ${margin}.${odds}`];
+}
+
+function figures(result: Budget): string[] {
+  const { steps, meanSteps, seconds, mAh, meanMAh, mAhIs, paperMAh, interval } = result;
+  const within = (range: readonly number[] | undefined, show: (value: number) => string): string =>
+    range ? `95% interval ${show(range[0])} to ${show(range[1])}` : '';
+  const notes = (...parts: string[]): string => parts.filter(Boolean).join('; ');
+  const chargeNote =
+    mAhIs === 'quantile' ? `mean ${charge(meanMAh, Math.round)}` : 'an upper bound: every step an about-turn';
+  return table([
+    ['steps', count(steps), notes(`mean ${shortNumber(meanSteps)}`, within(interval?.steps, count))],
+    ['time', readableTime(seconds), within(interval?.seconds, readableTime)],
+    ['charge', charge(mAh), notes(chargeNote, within(interval?.mAh, charge))],
+    ...(paperMAh === undefined ? [] : [["paper's rule", charge(paperMAh), '0.669792 mAh a step, whatever the turns']]),
+  ]);
+}
+
+function anywhere({
+  heatMap,
+  reachable = 0,
+  unreachable = 0,
+  chanceAnywhere = 0,
+  charge: held,
+  mAh,
+}: Budget): string[] {
+  if (!heatMap) return [];
+  const { stdout } = process;
+  return [
+    '',
+    'The budget in mAh for a target on each cell:',
+    ...heatMapText(heatMap, { columns: stdout.columns || 100, colour: stdout.isTTY && stdout.hasColors(256) }),
+    '',
+    `${count(reachable, 'cell')} can be reached, and ${count(unreachable)} cannot.`,
+    `With ${charge(held ?? mAh)}, the chance of finding a target anywhere within reach is ${percent(chanceAnywhere)}.`,
+  ];
+}
+
+export function describeBudget(result: Budget): string[] {
+  const { start, target, heatMap, runs } = result;
+  const goal = target ? `to ${target}` : `to the worst cell, ${heatMap?.worst}`;
+  const method = runs === undefined ? 'exact' : `from ${count(runs, 'simulated run')}`;
+  return [
+    `${driver(result)}.`,
+    `From ${start} ${goal}, with ${confidenceOf(result)}, ${method}:`,
+    '',
+    ...figures(result),
+    ...anywhere(result),
+    ...verdict(result),
+  ];
+}
