@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import { loadScenario } from '../../engine/index.ts';
+import { rig } from '../../hw/index.ts';
+import { configure } from '../../models/settings.ts';
+import { example, numberArgument, type RunFlags, runOptions, withScenario } from '../options.ts';
+import { type DeviceFlags, devicesFrom, names, withDeviceOptions } from '../rig-devices.ts';
+import { describeLink, describeWiring } from '../rig-summary.ts';
+import { conclude, type VerdictFlags } from '../verdict.ts';
+
+interface RigFlags extends RunFlags, DeviceFlags, VerdictFlags {
+  live?: string[];
+  hold?: string;
+  record?: string;
+}
+
+export function define(command: Command): void {
+  withScenario(command)
+    .description('run a scenario in real time, on hardware or an emulation of it')
+    .option('--ticks <n>', 'run at most this many ticks', numberArgument)
+    .option('--for <time>', "run the ticks before this time, such as '3 s'")
+    .option('--seed <n>', 'the seed for random numbers (default: 0)', numberArgument)
+    .option('--out <file.csv>', 'write every tick of the logged signals')
+    .option('--record <file>', 'keep the raw bytes and tick times, for run --replay; never overwrites')
+    .option('--junit <file.xml>', "write the scenario's checks as JUnit XML")
+    .option('--live <a,b>', 'the only sensors and actuators that go live (default: all that match)', names)
+    .option('--hold <time>', 'stop when a sensor has had no value for this long (default: 500 ms; at most 5 s)');
+  withDeviceOptions(command)
+    .addHelpText(
+      'after',
+      example(
+        "tickwire rig scenarios/create2-search.ts --emulate --for '5 s'",
+        'tickwire rig bench.ts --port /dev/ttyACM0 --columns speed,current --record bench.rec --out bench.csv',
+      ),
+    )
+    .action(async (file: string, flags: RigFlags) => {
+      const { set, emulate, live, hold, record } = flags;
+      const scenario = await loadScenario(file);
+      const devices = devicesFrom(configure(scenario, set), flags);
+      const interruption = new AbortController();
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
+      const result = await rig(scenario, {
+        ...runOptions(flags),
+        ...{ devices, emulate, set, live, hold, record },
+        signal: interruption.signal,
+        onStart: (_simulation, wiring) => console.error(describeWiring(wiring).join('\n')),
+      });
+      await conclude(file, flags, result, describeLink(result));
+    });
+}

@@ -1,0 +1,14 @@
+export { type Beat, type Clock, clockOn, pace, realClock } from './clock.ts';
+export type { Board, Channel, Device, DeviceHost, Driver, Emulator, Readings } from './device.ts';
+export { type Create2Settings, create2 } from './devices/create2.ts';
+export { type LinesSettings, lines } from './devices/lines.ts';
+export { type MegaSettings, mega } from './devices/mega.ts';
+export { splitLines } from './devices/text.ts';
+export { emulate } from './emulators/emulate.ts';
+export type { Arrival, Failsafe, Link } from './link.ts';
+export { listPorts, type PortList } from './ports.ts';
+export { type ReplayOptions, type ReplayResult, replay } from './replay.ts';
+export { type RigOptions, rig } from './rig.ts';
+export { openSerial } from './serial-link.ts';
+export type { RigFrame, RigResult } from './session.ts';
+export type { Wiring } from './wiring.ts';

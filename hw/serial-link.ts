@@ -1,0 +1,75 @@
+import { fork } from 'node:child_process';
+import { defer, lastValueFrom, ReplaySubject, Subject } from 'rxjs';
+import { InputError, wholeNumber } from '../engine/errors.ts';
+import type { Arrival, Failsafe, Link } from './link.ts';
+
+export type ToPort =
+  { read: true } | { guard: Failsafe } | { write: Uint8Array } | { command: Uint8Array } | { close: true };
+export type FromPort = Arrival | { opened: true } | { error: string } | { halted: boolean };
+
+const CURES: [RegExp, string][] = [
+  [/lock|busy/i, 'it is locked by another program. Close the serial monitor, or the other rig'],
+  [/no such file|not found/i, 'there is no such port. Run tickwire ports to see those that are plugged in'],
+  [/permission|denied/i, 'permission is denied. On Linux, join the group that owns it (dialout) and log in again'],
+  [/ioctl|directory/i, 'it is not a serial port'],
+];
+
+/**
+ * Opens a serial port in a process of its own. That process outlives a simulation that hangs or is killed, and stops
+ * the motors for it. It also keeps serialport, which crashes in worker threads and can spin when unplugged, out of ours.
+ */
+export async function openSerial(path: string, baud: number): Promise<Link> {
+  const settings = [path, String(wholeNumber('The baud rate', baud, 50, 12_000_000))];
+  const keeper = fork(new URL('./port-worker.js', import.meta.url), settings, {
+    // In a group of its own, so that Ctrl-C, Ctrl-Z and a kill of our group all miss it.
+    detached: true,
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
+  const [opening, arrivals, gone] = [new ReplaySubject<void>(), new Subject<Arrival>(), new ReplaySubject<void>()];
+  let failsafe: Failsafe | undefined;
+  let halted: boolean | undefined;
+  // A message that cannot be sent means that the process has gone, which `end` reports.
+  const send = (message: ToPort): void => void keeper.send(message, () => {});
+  const lose = (problem: string): void => {
+    const cure = CURES.find(([pattern]) => pattern.test(problem))?.[1] ?? problem;
+    opening.error(new InputError(`Cannot open ${path}: ${cure}.`));
+    arrivals.error(new Error(problem));
+  };
+  const end = (): void => {
+    lose('the process that held it has ended');
+    gone.complete();
+  };
+  keeper.on('error', end).on('close', end);
+  keeper.on('message', (message: FromPort) => {
+    if ('bytes' in message) arrivals.next(message);
+    else if ('opened' in message) opening.complete();
+    else if ('halted' in message) halted = message.halted;
+    else lose(message.error);
+  });
+  await lastValueFrom(opening, { defaultValue: undefined });
+
+  return {
+    name: path,
+    received: defer(() => {
+      send({ read: true });
+      return arrivals;
+    }),
+    guard(given) {
+      failsafe = given;
+      send({ guard: given });
+    },
+    write: (write) => send({ write }),
+    command: (command) => send({ command }),
+    async close() {
+      send({ close: true });
+      await lastValueFrom(gone, { defaultValue: undefined });
+      if (!failsafe || halted !== undefined) return halted ?? true;
+      // The process was killed before it could stop the motors, so another one does.
+      const second = await openSerial(path, baud).catch(() => undefined);
+      second?.guard(failsafe);
+      return second?.close() ?? false;
+    },
+  };
+}
