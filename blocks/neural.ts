@@ -38,6 +38,8 @@ export interface Network<Output extends string = string> {
   readonly inputs: readonly Channel[];
   readonly layers: readonly Layer[];
   readonly outputs: readonly Channel<Output>[];
+  /** How it was trained, for people to read. */
+  readonly training?: Readonly<Record<string, unknown>>;
 }
 
 /** y = (u − mean) / std for each channel. It refuses an input in another unit than its channel's. */

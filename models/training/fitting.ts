@@ -92,7 +92,7 @@ export class Fitting {
 
   /** Trains on `rows`. A later call goes on from the weights reached. `onProgress` gets the share done. */
   fit(rows: Int32Array, onProgress?: (share: number) => void): void {
-    const isFresh = this.optimizer.epochs === 0;
+    const isFresh = this.optimizer.history.length === 0;
     const counts = [rows.length];
     while (isFresh && counts[0] / GROWTH >= Math.max(1000, FIRST_ROWS_A_WEIGHT * this.model.weightCount))
       counts.unshift(Math.ceil(counts[0] / GROWTH));

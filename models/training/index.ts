@@ -1,10 +1,22 @@
+import type { CrossValidation, CrossValidationOptions } from './cross-validation.ts';
 import type { DataSet } from './data.ts';
+import type { Search, SearchOptions } from './search.ts';
 import type { Fit, NetworkOptions, Training, TrainOptions } from './train.ts';
 
 export { type Column, type DataSet, dataSet } from './data.ts';
 export type { HoldOut } from './folds.ts';
 export type { HeldOutOutput, Scores, Validation } from './scores.ts';
-export type { Fit, NetworkOptions, Training, TrainOptions };
+export type { SearchMethod, Trial } from './search.ts';
+export type {
+  CrossValidation,
+  CrossValidationOptions,
+  Fit,
+  NetworkOptions,
+  Search,
+  SearchOptions,
+  Training,
+  TrainOptions,
+};
 
 // Every scenario imports this file, so the trainer itself is loaded on first use.
 
@@ -19,3 +31,13 @@ export const fitNetwork = async <Output extends string>(
   data: DataSet<Output>,
   options?: NetworkOptions,
 ): Promise<Fit<Output>> => (await import('./train.ts')).fitNetwork(data, options);
+
+/** K-fold validation of one shape, on worker threads. */
+export const crossValidate = async (data: DataSet, options: CrossValidationOptions = {}): Promise<CrossValidation> =>
+  (await import('./cross-validation.ts')).withValidator(data, options, (validate) => validate());
+
+/** Searches one and two hidden layers for the lowest RAE and highest R under cross-validation, on worker threads. */
+export const searchShapes = async <Output extends string>(
+  data: DataSet<Output>,
+  options?: SearchOptions,
+): Promise<Search<Output>> => (await import('./search.ts')).searchShapes(data, options);

@@ -23,7 +23,8 @@ export interface Stopping {
  * decays follow MacKay's evidence framework, on the Gauss-Newton Hessian as Foresee and Hagan proposed.
  */
 export class LevenbergMarquardt {
-  epochs = 0;
+  /** The mean squared error of the normalised targets at the start of each epoch. */
+  readonly history: number[] = [];
   /** How many of the weights the data determine: MacKay's γ. */
   effectiveWeights: number;
   private damping = 1;
@@ -54,7 +55,7 @@ export class LevenbergMarquardt {
       model.normalEquations(this.weights, samples, rows, matrix);
       const squaredError = matrix[model.weightCount * (model.stride + 1)];
       if (squaredError < EXACT * errors) return;
-      const isSettled = ++this.epochs > EPOCHS_BEFORE_EVIDENCE;
+      const isSettled = this.history.push(squaredError / errors) > EPOCHS_BEFORE_EVIDENCE;
       if (this.bayesian && isSettled && gains.length % EPOCHS_BETWEEN_EVIDENCE === 0)
         this.weighEvidence(squaredError, errors);
       gains.push(this.step(rows, squaredError));

@@ -1,4 +1,4 @@
-import type { Network } from '../../blocks/neural.ts';
+import type { Channel, Network } from '../../blocks/neural.ts';
 import { InputError } from '../../engine/errors.ts';
 import { checkData, type DataSet } from './data.ts';
 import { describeInputs } from './domain.ts';
@@ -23,6 +23,8 @@ export interface Fit<Output extends string = string> {
   readonly hidden: readonly number[];
   readonly rows: number;
   readonly epochs: number;
+  /** For each epoch, the mean squared error on the rows then trained on, as a share of the targets' variance. */
+  readonly history: readonly number[];
   readonly weights: number;
   /** How many of the weights the data determine. Far below `weights`, more neurons will not help. */
   readonly effectiveWeights: number;
@@ -50,15 +52,25 @@ function begin<Output extends string>(data: DataSet<Output>, options: NetworkOpt
   function finish(alreadyDone: number, provenance: object = {}): Fit<Output> {
     fitting.fit(countingTo(rows), progress(alreadyDone, 1));
     const { inputs, warnings } = describeInputs(data.inputs, margin);
-    const { epochs, effectiveWeights, weights } = fitting.optimizer;
+    const { history, effectiveWeights, weights } = fitting.optimizer;
+    const epochs = history.length;
     const training = { method: 'levenberg-marquardt', regularization, seed, rows, epochs, ...provenance };
     const network = {
       inputs,
       layers: fitting.layers(),
-      outputs: fitting.outputs,
+      outputs: fitting.outputs as Channel<Output>[],
       training,
-    } as Network as Network<Output>;
-    return { network, hidden: fitting.hidden, rows, epochs, weights: weights.length, effectiveWeights, warnings };
+    };
+    return {
+      network,
+      hidden: fitting.hidden,
+      rows,
+      epochs,
+      history,
+      weights: weights.length,
+      effectiveWeights,
+      warnings,
+    };
   }
   return { fitting, progress, finish };
 }
