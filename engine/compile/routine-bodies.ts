@@ -1,6 +1,9 @@
 import { authoredBy, expr } from '../graph/expr.ts';
 import { Value } from '../graph/value.ts';
 import * as exponential from './elementary/exponential.ts';
+import * as inverse from './elementary/inverse-trigonometric.ts';
+import * as logarithmic from './elementary/logarithmic.ts';
+import * as powers from './elementary/powers.ts';
 import * as trigonometric from './elementary/trigonometric.ts';
 import { numbered } from './number.ts';
 import { inOrder } from './order.ts';
@@ -8,7 +11,13 @@ import type { Node, Store } from './program.ts';
 import { ROUTINES, type RoutineName } from './routines.ts';
 import { Simplifier } from './simplify.ts';
 
-const EQUATIONS: Record<RoutineName, (...args: Value[]) => Value | Value[]> = { ...exponential, ...trigonometric };
+const EQUATIONS: Record<RoutineName, (...args: Value[]) => Value | Value[]> = {
+  ...exponential,
+  ...logarithmic,
+  ...trigonometric,
+  ...inverse,
+  ...powers,
+};
 
 /** A routine works in place: it reads its arguments from consecutive slots, and leaves its results there. */
 export interface RoutineBody {
