@@ -2,7 +2,7 @@
 // node build.mjs --types       the same, with type declarations
 // node build.mjs --with test   the same, and test/ (or bench/) bundled with the sources in .build/
 import { execSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -58,7 +58,20 @@ const rxjsAsModules = { rxjs: './node_modules/rxjs/dist/esm/index.js' };
 
 for (const folder of ['dist', ...(flags.with ? [`.build/${flags.with}`] : [])])
   rmSync(folder, { recursive: true, force: true });
-await Promise.all([
+const [lazy] = await Promise.all([
+  // A `*-lazy.ts` is large and seldom needed. As CommonJS it can be loaded synchronously, on first use.
+  build({
+    ...shared,
+    entryPoints: layers.flatMap((layer) => filesIn(layer, /-lazy\.ts$/)),
+    entryNames: '[name]',
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    splitting: false,
+    banner: {},
+    minify: true,
+    write: false,
+  }),
   build({ ...shared, entryPoints: entries, outdir: 'dist', external: allBut(alwaysBundled) }),
   build({
     ...shared,
@@ -79,4 +92,6 @@ await Promise.all([
       external: allBut(alwaysBundled),
     }),
 ]);
+for (const folder of ['dist', 'dist/cli', ...(flags.with ? [`.build/${flags.with}`] : [])])
+  for (const { path, contents } of lazy.outputFiles) writeFileSync(`${folder}/${basename(path)}`, contents);
 if (flags.types) execSync('npx tsc --declaration --emitDeclarationOnly --outDir dist/types', { stdio: 'inherit' });
