@@ -10,6 +10,7 @@ import { drive, type Rows, type Steering } from './drive.ts';
 import { finiteLength, type LengthOptions, lengthOf } from './outcome.ts';
 import type { RunResult } from './result.ts';
 import { Simulation, type Snapshot } from './simulation.ts';
+import type { Retune } from './tuner.ts';
 
 export interface StartOptions {
   /** From 0, the default, to 2³² − 1. */
@@ -19,6 +20,8 @@ export interface StartOptions {
   backend?: Backend;
   /** Go on from here, with the snapshot's seed and parameters. Lengths still count from tick 0. */
   from?: Snapshot;
+  /** The logged changes of parameters of an earlier run, to make again on the same ticks. */
+  retunes?: readonly Retune[];
   /** More signals to compute: marks, or block paths such as `Drive/Integrator`. */
   watch?: readonly string[];
 }

@@ -1,4 +1,5 @@
-import { defer, map, Observable } from 'rxjs';
+import type { Patch } from 'immer';
+import { defer, from, map, Observable } from 'rxjs';
 import type { Scenario } from '../scenario.ts';
 import { tickClock } from '../time.ts';
 import { drive, type Rows } from './drive.ts';
@@ -6,6 +7,7 @@ import { type LengthOptions, lengthOf } from './outcome.ts';
 import { RunFailed } from './result.ts';
 import { type StartOptions, start } from './run.ts';
 import { type Values, valuesOf } from './simulation.ts';
+import type { Retune, Tuning } from './tuner.ts';
 
 /** One tick of a run. */
 export interface Frame {
@@ -14,9 +16,16 @@ export interface Frame {
   readonly time: number;
   /** The logged signals, and any watched ones. */
   readonly values: Values;
+  /** The changes of parameters made just before this tick, if any. With `tick`, they are a `Retune`. */
+  readonly patches?: readonly Patch[];
 }
 
-export type StreamOptions = StartOptions & LengthOptions;
+export interface StreamOptions extends StartOptions, LengthOptions {
+  /** Changes of parameters. Each applies from the next tick on, so no tick then runs ahead of the subscriber. */
+  retune?: Observable<Tuning>;
+  /** Receives each change as it takes effect. Collect them, and pass them as `retunes` to replay the run. */
+  onRetune?: (retune: Retune) => void;
+}
 
 /**
  * A run as a stream of frames. Each subscription is a run of its own, which stops when it is unsubscribed and
@@ -32,14 +41,25 @@ export function simulate(scenario: Scenario, options: StreamOptions = {}): Obser
     const ports = [...program.outputs, ...program.probes];
     const secondsAt = tickClock(program.tickNs);
     return new Observable<Frame>((subscriber) => {
+      let retunesSeen = 0;
       const emit = ({ firstTick, count, width, numbers }: Rows): void => {
         for (let row = 0; row < count && !subscriber.closed; row++) {
           const values = valuesOf(ports, numbers, program.stateSize + 1 - row * width);
-          subscriber.next({ tick: firstTick + row, time: secondsAt(firstTick + row), values });
+          const tick = firstTick + row;
+          const frame = { tick, time: secondsAt(tick), values };
+          const retune = simulation.retunes[retunesSeen];
+          if (retune?.tick === tick) {
+            retunesSeen++;
+            options.onRetune?.(retune);
+          }
+          subscriber.next(retune?.tick === tick ? { ...frame, patches: retune.patches } : frame);
         }
       };
       // JavaScript blocks may have effects, so they never run ahead of the subscriber.
-      const ticks = drive(simulation, lengthOf(compiled, options), emit, compiled.hosts.length > 0 ? 1 : undefined);
+      const mostRows = compiled.hosts.length > 0 || options.retune ? 1 : undefined;
+      const ticks = drive(simulation, lengthOf(compiled, options), emit, mostRows);
+      const retuned = from(options.retune ?? []).pipe(map((tuning) => simulation.retune(tuning)));
+      subscriber.add(retuned.subscribe({ error: (error) => subscriber.error(error) }));
       subscriber.add(
         ticks.subscribe({
           next: (result) => (result.failed ? subscriber.error(new RunFailed(result)) : subscriber.complete()),

@@ -14,10 +14,10 @@ import {
 } from '../compile/program.ts';
 import { InputError, messageOf, unknownName, wholeNumber } from '../errors.ts';
 import type { Host } from '../graph/expr.ts';
-import { paramValue } from '../settings.ts';
 import type { Quantity } from '../units.ts';
 import { type Backend, backendFor, buildMilliseconds, ifAvailable } from './backend.ts';
 import { diagnose, type Fault } from './diagnose.ts';
+import { type Retune, Tuner, type Tuning } from './tuner.ts';
 
 export const LAST_SEED = 2 ** 32 - 1;
 
@@ -58,12 +58,15 @@ export class Simulation {
   private millisecondsOnJs = 0;
   private hosts: ReturnType<Host['start']>[] = [];
   private hostFault?: Fault;
+  private isInHost = false;
+  private readonly tuner: Tuner;
 
   constructor(
     readonly compiled: Compiled,
-    { seed = 0, backend }: { seed?: number; backend?: Backend } = {},
+    { seed = 0, backend, retunes }: { seed?: number; backend?: Backend; retunes?: readonly Retune[] } = {},
   ) {
     this.program = compiled.program;
+    this.tuner = new Tuner(this.program.params, retunes);
     this.choice = backendFor(compiled, backend);
     this.stepper =
       this.choice === 'native'
@@ -102,6 +105,11 @@ export class Simulation {
     return this.stepper.memory.subarray(this.program.stateSize + 1, scratchStart(this.program));
   }
 
+  /** Every change of parameters so far. Pass it as `retunes` to a new run to replay this one. */
+  get retunes(): readonly Retune[] {
+    return this.tuner.log;
+  }
+
   /** What went wrong, after a tick that faulted. */
   get fault(): Fault | undefined {
     if (this.status !== FAULTED) return undefined;
@@ -120,6 +128,7 @@ export class Simulation {
     memory[SEED_SLOT] = wholeNumber('The seed', seed, 0, LAST_SEED);
     memory.set(params, FIRST_PARAM_SLOT);
     this.hostFault = undefined;
+    this.tuner.rewind(0);
     this.hosts = this.compiled.hosts.map((host) => host.start());
     this.stepper.prepare();
   }
@@ -129,6 +138,18 @@ export class Simulation {
     if (this.status !== 0) return 0;
     if (log && log.length < ticks * rowWidth(this.program))
       throw new InputError(`The log is too short for ${ticks} ticks.`);
+    if (this.tuner.nextTick === Infinity && this.hosts.length === 0) return this.advanceAsTuned(ticks, log);
+    let done = 0;
+    while (done < ticks && this.status === 0) {
+      if (this.tuner.applyDue(this.stepper.memory)) this.stepper.prepare();
+      // A JavaScript block may ask for a retune on any tick.
+      const slice = this.hosts.length > 0 ? 1 : Math.min(ticks - done, this.tuner.nextTick - this.ticks);
+      done += this.advanceAsTuned(slice, done > 0 ? log?.subarray(done * rowWidth(this.program)) : log);
+    }
+    return done;
+  }
+
+  private advanceAsTuned(ticks: number, log?: Float64Array): number {
     // A caller that steps tick by tick is paced by something else, and must never wait for a build.
     if (this.choice !== 'auto' || ticks === 1) return this.stepper.advance(ticks, log);
     const start = performance.now();
@@ -138,18 +159,16 @@ export class Simulation {
     return done;
   }
 
-  /** Changes a parameter from the next tick on. */
+  /** Changes parameters from the next tick on, all or none, and logs the change in `retunes`. */
+  retune(tuning: Tuning): void {
+    const { memory } = this.stepper;
+    this.tuner.request(tuning, memory, memory[TICK_SLOT] + Number(this.isInHost));
+    if (!this.isInHost && this.tuner.applyDue(memory)) this.stepper.prepare();
+  }
+
+  /** The same for one parameter. */
   setParam(name: string, value: Quantity): void {
-    const { params } = this.program;
-    const index = params.findIndex((param) => param.name === name);
-    if (index < 0)
-      throw unknownName(
-        'parameter',
-        name,
-        params.map((param) => param.name),
-      );
-    this.stepper.memory[FIRST_PARAM_SLOT + index] = paramValue(name, value, params[index].unit);
-    this.stepper.prepare();
+    this.retune({ [name]: value });
   }
 
   /** Sets a fed mark or an Observable source, until it is set again. */
@@ -184,6 +203,7 @@ export class Simulation {
       );
     }
     this.stepper.memory.fill(0).set(state);
+    this.tuner.rewind(this.ticks);
     this.stepper.prepare();
   }
 
@@ -203,6 +223,7 @@ export class Simulation {
 
   private callHost(index: number, input: Float64Array, output: Float64Array): void {
     if (input[0] === 0) return;
+    this.isInHost = true;
     try {
       const result = this.hosts[index].step(input.subarray(1));
       if (result.length !== output.length || typeof result[0] !== 'number') {
@@ -221,5 +242,6 @@ export class Simulation {
       };
       output.fill(Number.NaN);
     }
+    this.isInHost = false;
   }
 }
