@@ -1,6 +1,6 @@
 import { type Block, blockError, defineBlock, type Input, op, type Signal } from '../engine/index.ts';
 import { conversionFactor } from '../engine/units.ts';
-import { combining, unary } from './shapes.ts';
+import { binary, reducing, unary } from './shapes.ts';
 
 type Matrix = readonly (readonly (number | Signal)[])[];
 const isMatrix = (factor: Input | Matrix): factor is Matrix => Array.isArray(factor) && Array.isArray(factor[0]);
@@ -27,17 +27,21 @@ export const convert = (unit: string): Block =>
     },
   });
 
-/** y = a + b + … */
-export const sum = combining('Sum', op.add);
+/** y = a + b + …, or the sum of one vector's elements. */
+export const sum = reducing('Sum', op.add);
 /** y = a − b. */
-export const subtract: (a: Input, b: Input) => Signal = combining('Subtract', op.sub);
-/** y = a · b · … */
-export const product = combining('Product', op.mul);
+export const subtract = binary('Subtract', op.sub);
+/** y = a · b · …, or the product of one vector's elements. */
+export const product = reducing('Product', op.mul);
 /** y = a / b. */
-export const divide: (a: Input, b: Input) => Signal = combining('Divide', op.div);
+export const divide = binary('Divide', op.div);
 /** The least of its inputs, or of one vector's elements. */
-export const min = combining('Min', (...inputs) => op.min(...(inputs.length === 1 ? inputs[0].elements() : inputs)));
+export const min = reducing('Min', op.min);
 /** The greatest of its inputs, or of one vector's elements. */
-export const max = combining('Max', (...inputs) => op.max(...(inputs.length === 1 ? inputs[0].elements() : inputs)));
+export const max = reducing('Max', op.max);
 /** y = |u|. */
 export const abs = unary('Abs', op.abs);
+/** y = −u. */
+export const negate = unary('Negate', op.neg);
+/** `dot(a, b)` = a₁b₁ + a₂b₂ + … */
+export const dot = binary('Dot Product', (a, b) => op.add(...op.mul(a, b).elements()));

@@ -1,5 +1,6 @@
 import { choose } from '../engine/errors.ts';
 import { type BlockContext, defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
+import { checkSettings } from './settings.ts';
 
 export interface NoiseOptions {
   /** By default `uniform` if `min` or `max` is given, and otherwise `normal`. */
@@ -14,7 +15,13 @@ export interface NoiseOptions {
 
 /** A fresh seeded number each tick: normal with `mean` 0 and `std` 1, or uniform from `min` 0 to `max` 1. */
 export function noise(options: NoiseOptions = {}): Signal {
-  const { mean = 0, std = 1, min = 0, max = 1, name } = options;
+  const {
+    mean = 0,
+    std = 1,
+    min = 0,
+    max = 1,
+    name,
+  } = checkSettings('Noise', options, 'distribution mean std min max name');
   // Each element of a vector setting gets a stream of its own.
   const perElement = (draws: Value, ...settings: Input[]): Value =>
     op.vector(

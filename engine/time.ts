@@ -16,7 +16,7 @@ export function ticksWithin(duration: Quantity, tickNs: number, what: string): n
   return Number((BigInt(nanoseconds(duration, what)) + tick - 1n) / tick);
 }
 
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+export const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 /** The tick in seconds as a reduced fraction: `k * numerator / denominator` then rounds only once. */
 export function tickFraction(tickNs: number): { numerator: number; denominator: number } {

@@ -53,11 +53,14 @@ function findSignal({ trace, logged }: Traced, name: string): Value {
 }
 
 /** Traces a scenario and lowers it to a program. */
-export function compile(
+export const compile = (scenario: Scenario, options: CompileOptions = {}): Compiled =>
+  compileTraced(scenario, traceScenario(scenario, new Set(options.feed)), options);
+
+export function compileTraced(
   scenario: Scenario,
-  { feed = [], watch = [], onlyWatched = false }: CompileOptions = {},
+  traced: Traced,
+  { feed = [], watch = [], onlyWatched = false }: CompileOptions,
 ): Compiled {
-  const traced = traceScenario(scenario, new Set(feed));
   const { trace } = traced;
   const markNames = trace.marks.map(({ name }) => name);
   for (const name of feed) if (!markNames.includes(name)) throw unknownName('sensor or actuator', name, markNames);

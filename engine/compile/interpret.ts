@@ -14,13 +14,16 @@ export function callRoutine(name: RoutineName, args: readonly number[]): number[
   return body.results.map(({ value }) => values[value]);
 }
 
-function multiply(data: Float64Array, [rows, activation, offset]: readonly number[], x: readonly number[]): number[] {
+/** The rows of a `matvec`, before its activation. */
+export function weightedSums(data: Float64Array, [rows, , offset]: readonly number[], x: readonly number[]): number[] {
   return Array.from({ length: rows }, (_, row) => {
     const start = offset + row * (x.length + 1);
-    const sum = x.reduce((total, each, column) => total + data[start + 1 + column] * each, data[start]);
-    return activation < 0 ? sum : callRoutine(ROUTINE_NAMES[activation], [sum])[0];
+    return x.reduce((total, each, column) => total + data[start + 1 + column] * each, data[start]);
   });
 }
+
+const multiply = (data: Float64Array, imm: readonly number[], x: readonly number[]): number[] =>
+  weightedSums(data, imm, x).map((sum) => (imm[1] < 0 ? sum : callRoutine(ROUTINE_NAMES[imm[1]], [sum])[0]));
 
 /**
  * The value of every node for one tick, slowly and with no region skipped. It leaves memory as it is.

@@ -18,6 +18,8 @@ export interface BlockContext {
   readonly tick: Value;
   /** Seconds since the run began. */
   readonly time: Value;
+  /** Set under `linearize`, for a block that must then use plain state in place of a `memory`. */
+  readonly linearizing: boolean;
   /** Uniform in (0, 1), and a pure function of the seed, the block's path and `draw`. Count the draws in the state. */
   random(draw: Operand): Value;
 }
@@ -56,12 +58,13 @@ const eachPort = <A, B>(ports: unknown, change: (value: A, name: string) => B): 
   isBus(ports) ? mapRecord(ports as Record<string, A>, change) : change(ports as A, '');
 
 function contextFor(block: BlockInfo): BlockContext {
-  const { tickNs, scope, seed, tick: count } = currentTrace();
+  const { tickNs, scope, seed, linearizing, tick: count } = currentTrace();
   const tick = new Value([count]);
   return {
     dt: (tickNs * scope.period) / NS_PER_SECOND,
     tickNs,
     tick,
+    linearizing,
     get time() {
       const { numerator, denominator } = tickFraction(tickNs);
       return op.withUnit(op.div(op.mul(tick, numerator), denominator), 's');

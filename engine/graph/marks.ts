@@ -34,7 +34,8 @@ const marking =
       if (!trace.fed.has(name)) return modelled;
       const value = new Value(trace.inputElements(modelled.width), modelled.units);
       trace.inputs.push({ name, value });
-      return value;
+      // A linear model's input is a small change to what the diagram computes.
+      return trace.linearizing ? op.add(modelled, value) : value;
     });
 
 /** Marks a signal as measured. A simulation passes it on; a rig replaces it with a live stream. */

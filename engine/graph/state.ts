@@ -86,7 +86,10 @@ export function variable(name: string, declared: Operand | Memory, assumed: Shap
     (start): Cell => ({ initial: start.op === 'const' ? start.imm[0] : 0, length: 1, writes: [] }),
   );
   const reads = initial.exprs.map((start, index) => {
-    const stored = expr('state', [], [], cells[index]);
+    const stored = currentTrace().scope.resets.reduce(
+      (kept, reset) => expr('select', [reset, start, kept]),
+      expr('state', [], [], cells[index]),
+    );
     if (start.op === 'const') return stored;
     // A signal cannot be stored before the run starts, so it is read on tick 0.
     return expr('select', [asCondition(currentTrace().tick), stored, start]);

@@ -76,11 +76,11 @@ function located(error: unknown): InputError {
 const MOST_PASSES = 50;
 
 /** Calls `diagram` until the width and unit assumed for each loop are those that it returns. */
-export function traceScenario(scenario: Scenario, fed: ReadonlySet<string>): Traced {
+export function traceScenario(scenario: Scenario, fed: ReadonlySet<string>, linearizing = false): Traced {
   const tickNs = nanoseconds(scenario.tick, 'The tick');
   const loopShapes = new Map<string, Shape>();
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const trace = new Trace(tickNs, fed, loopShapes);
+    const trace = new Trace(tickNs, fed, loopShapes, linearizing);
     let traced: Traced | undefined;
     try {
       traced = tracing(trace, () => traceOnce(scenario, trace));

@@ -12,6 +12,8 @@ export interface Scope {
   readonly within: readonly string[];
   /** Conditions that must all hold for the blocks inside to update, outermost first. */
   readonly enabled: readonly Expr[];
+  /** On a tick when any of these holds, the blocks inside start from their initial state. */
+  readonly resets: readonly Expr[];
   /** The sample time inside, in ticks. */
   readonly period: number;
   readonly namesUsed: Map<string, number>;
@@ -48,7 +50,9 @@ export class Trace {
   readonly clock: Cell = { initial: 0, length: 1, writes: [] };
   readonly tick = expr('state', [], [], this.clock);
   readonly seed = expr('param');
-  scope: Scope = { within: [], enabled: [], period: 1, namesUsed: new Map() };
+  scope: Scope = { within: [], enabled: [], resets: [], period: 1, namesUsed: new Map() };
+  /** Every sample time in use, in ticks. */
+  readonly periods = new Set([1]);
   loopsOpened = 0;
   /** Set when a loop turned out to have another shape than was assumed, so the diagram must be traced again. */
   reshaped = false;
@@ -60,6 +64,7 @@ export class Trace {
     /** The marks whose values come from outside. */
     readonly fed: ReadonlySet<string>,
     readonly loopShapes: Map<string, Shape>,
+    readonly linearizing = false,
   ) {
     this.clock.next = expr('add', [this.tick, literal(1)]);
   }

@@ -2,8 +2,7 @@ import * as b from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertNear, firstTicks } from '../support.ts';
-
-const through = (values, block) => firstTicks(values.length, () => b.series(values).pipe(block), { tick: 0.5 });
+import { through } from './through.ts';
 
 test('series holds its last value', () =>
   assert.equal(

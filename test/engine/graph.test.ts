@@ -172,7 +172,7 @@ test('noise depends on the seed and the path, and two noise blocks are never mer
   assert.ok(firstTicks(3, () => subtract(noise(), noise())).every((difference) => difference !== 0));
 });
 
-test('blocks in a disabled subsystem keep their state', () => {
+test('blocks in a disabled subsystem keep their state, and its output is held', () => {
   const count = defineBlock('Count', {
     state: { n: 0 },
     output: (_u, { n }) => n,
@@ -180,7 +180,7 @@ test('blocks in a disabled subsystem keep their state', () => {
   });
   assert.equal(
     firstTicks(5, () => subsystem('Sometimes', count, { enabled: series([1, 0, 0, 1, 1]) })),
-    [0, 1, 1, 1, 2],
+    [0, 0, 0, 1, 2],
   );
 });
 

@@ -1,0 +1,141 @@
+import { InputError } from '../engine/errors.ts';
+import { type Block, blockError, defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
+import { checkSettings } from './settings.ts';
+
+type Entry = number | Signal;
+
+/** A ratio of polynomials. A lone number is a polynomial of degree 0. */
+export interface Ratio<T = Entry> {
+  numerator: T | readonly T[];
+  denominator: T | readonly T[];
+}
+
+export const listOf = <T>(value: T | readonly T[]): readonly T[] => (Array.isArray(value) ? value : [value as T]);
+
+/** Both polynomials in descending powers and of one length, with no leading zero in the denominator. */
+export function proper<T extends Entry>(kind: string, ratio: Ratio<T>): [(T | 0)[], T[]] {
+  const [above, below] = [ratio.numerator, ratio.denominator].map((side) => {
+    if (side === undefined) throw new InputError(`${kind} needs a numerator and a denominator.`);
+    const first = listOf(side).findIndex((coefficient) => coefficient !== 0);
+    return first < 0 ? [] : listOf(side).slice(first);
+  });
+  if (below.length === 0) throw new InputError(`${kind} needs a denominator that is not 0.`);
+  if (above.length > below.length) {
+    throw new InputError(
+      `${kind} must be proper, but its numerator has degree ${above.length - 1} and its denominator ${below.length - 1}. ` +
+        'Its output would depend on future input. Add a pole.',
+    );
+  }
+  return [[...Array(below.length - above.length).fill(0), ...above], below];
+}
+
+/** Transposed direct form II, on coefficients of z⁰, z⁻¹, … A coefficient that is the number 0 is no wire. */
+function filter(kind: string, numerator: readonly Entry[], denominator: readonly Entry[]): Block {
+  const order = Math.max(numerator.length, denominator.length) - 1;
+  const ages = Array.from({ length: order }, (_, age) => age);
+  const term = (coefficient: Entry | undefined, value: Value): Value[] =>
+    coefficient === undefined || coefficient === 0 ? [] : [op.mul(op.div(coefficient, denominator[0]), value)];
+  const total = (...terms: (Value | undefined)[]): Value => {
+    const present = terms.filter((each) => each !== undefined);
+    return present.length > 0 ? op.add(...present) : op.vector(0);
+  };
+  return defineBlock(kind, {
+    // Starting at the input's width spares a pass of the tracer for each state.
+    state: (input: Value) => Object.fromEntries(ages.map((age) => [age, Array(input.width).fill(0) as number[]])),
+    output: (input, state) => total(state[0], ...term(numerator[0], input)),
+    update: (input, state, { output }) =>
+      Object.fromEntries(
+        ages.map((age) => [
+          age,
+          total(state[age + 1], ...term(numerator[age + 1], input), ...term(denominator[age + 1], output).map(op.neg)),
+        ]),
+      ),
+  });
+}
+
+/**
+ * Y(z) = `numerator`(z) / `denominator`(z) · U(z), in descending powers of z, from rest. A short numerator is padded on
+ * the left, so `[1]` over `[1, -0.5]` lags a tick. It must be proper.
+ */
+export function transferFunction(options: Ratio): Block {
+  checkSettings('Transfer Function', options, 'numerator denominator');
+  return filter('Transfer Function', ...proper('Transfer Function', options));
+}
+
+/**
+ * The same in ascending powers of z⁻¹, as filter design tools give them. A short side is padded on the right, so `[1]`
+ * over `[1, -0.5]` acts at once. With no denominator it is an FIR filter.
+ */
+export function discreteFilter(options: Pick<Ratio, 'numerator'> & Partial<Ratio>): Block {
+  const { numerator, denominator = 1 } = checkSettings('Discrete Filter', options, 'numerator denominator');
+  if (numerator === undefined || listOf(numerator).length === 0 || (listOf(denominator)[0] ?? 0) === 0)
+    throw new InputError('Discrete Filter needs a numerator, and a denominator whose first coefficient is not 0.');
+  return filter('Discrete Filter', listOf(numerator), listOf(denominator));
+}
+
+type Rows<T> = readonly (readonly T[])[];
+type Matrix<T> = T | readonly T[] | Rows<T>;
+
+export interface StateSpace<T = Entry> {
+  /** A list of rows. */
+  A: Matrix<T>;
+  /** A flat list is one column. */
+  B: Matrix<T>;
+  /** A flat list is one row. */
+  C: Matrix<T>;
+  /** Default 0. */
+  D?: Matrix<T>;
+  /** Where x starts. Default 0. */
+  initial?: T | readonly T[];
+}
+
+export type Matrices<T> = Record<'A' | 'B' | 'C' | 'D', Rows<T | 0>>;
+
+/** All four matrices as lists of rows, with sizes that fit one another. */
+export function matricesOf<T extends Entry>(model: StateSpace<T>): Matrices<T> {
+  const rowsOf = (name: 'A' | 'B' | 'C' | 'D', isColumn: boolean): Rows<T> => {
+    if (model[name] === undefined) throw blockError(`needs the matrix ${name}.`);
+    const list = listOf(model[name] as T);
+    return Array.isArray(list[0]) ? (list as unknown as Rows<T>) : isColumn ? list.map((entry) => [entry]) : [list];
+  };
+  const A = rowsOf('A', false);
+  const [B, C] = [rowsOf('B', A.length > 1), rowsOf('C', A.length === 1)];
+  const D = (model.D ?? 0) === 0 ? C.map(() => B[0].map(() => 0 as const)) : rowsOf('D', C.length > 1);
+  const [states, inputs, outputs] = [A.length, B[0].length, C.length];
+  const sizes = {
+    A: [A, states, states],
+    B: [B, states, inputs],
+    C: [C, outputs, states],
+    D: [D, outputs, inputs],
+  } as const;
+  for (const [name, [matrix, rows, columns]] of Object.entries(sizes)) {
+    const odd = matrix.find((row) => row.length !== columns);
+    if (odd || matrix.length !== rows)
+      throw blockError(
+        `needs ${name} to be ${rows}×${columns}, but it is ${matrix.length}×${(odd ?? matrix[0]).length}.`,
+      );
+  }
+  return { A, B, C, D };
+}
+
+/** A state-space block whose model may depend on its sample time. */
+export function linearSystem(kind: string, modelAt: (dt: number) => StateSpace): Block {
+  let matrices: Matrices<Entry>;
+  return defineBlock(kind, {
+    state(_input: Value, { dt }) {
+      const model = modelAt(dt);
+      matrices = matricesOf(model);
+      const start = op.withUnit((model.initial ?? 0) as Input, undefined);
+      const { length } = matrices.A;
+      return { x: start.width === 1 ? Array(length).fill(start) : op.expectWidth(start, length, 'initial') };
+    },
+    output: (input, { x }) => op.add(op.matVec(matrices.C, x), op.matVec(matrices.D, input)),
+    update: (input, { x }) => ({ x: op.add(op.matVec(matrices.A, x), op.matVec(matrices.B, input)) }),
+  });
+}
+
+/** y = Cx + Du, x⁺ = Ax + Bu. x starts at `initial`. Several inputs or outputs are one vector. */
+export function stateSpace(model: StateSpace): Block {
+  checkSettings('State Space', model, 'A B C D initial');
+  return linearSystem('State Space', () => model);
+}

@@ -1,0 +1,54 @@
+import { InputError, unknownName } from '../engine/errors.ts';
+import { currentAuthor } from '../engine/graph/expr.ts';
+import { blockError, type Input, type Operand, op, type Quantity, type Signal, type Value } from '../engine/index.ts';
+import { readQuantity } from '../engine/units.ts';
+
+/** A setting that is compared with, or stands in for, a signal: a number, a signal, or text such as `'2 A'`. */
+export type Level = Input | string;
+/** Seconds, text such as `'26 ms'`, or a signal. */
+export type Time = Quantity | Signal;
+
+/** Refuses a setting that the block does not have, which would otherwise be ignored in silence. */
+export function checkSettings<Options extends object>(kind: string, options: Options, names: string): Options {
+  const known = names.split(' ');
+  if (typeof options !== 'object' || options === null || Array.isArray(options))
+    throw new InputError(`${kind} takes its settings as a record: { ${known.join(', ')} }.`);
+  const stray = Object.keys(options).find((name) => !known.includes(name));
+  if (stray !== undefined) throw unknownName(`${kind} setting`, stray, known);
+  return options;
+}
+
+/** A level as a value. Text is converted to `unit`, if there is one. */
+export function level(setting: Level | undefined, name: string, unit?: string): Value {
+  if (setting === undefined) throw blockError(`needs the setting "${name}".`);
+  if (typeof setting !== 'string') return op.vector(setting);
+  if (unit) return op.quantity(setting, unit, name);
+  const read = readQuantity(setting, `${currentAuthor()?.path}: ${name}`);
+  return op.withUnit(read.value, read.unit);
+}
+
+/** Refuses a pair of levels in the wrong order: at once for numbers, and as a fault for signals. Returns `x`. */
+export function ordered(x: Value, low: Operand, high: Operand, problem: string): Value {
+  const [from, to] = [low, high].map((end) => op.vector(end).exprs);
+  if (![...from, ...to].every((each) => each.op === 'const')) return op.demand(x, op.le(low, high), problem);
+  const isCrossed = (index: number) => from[index % from.length].imm[0] > to[index % to.length].imm[0];
+  if ([...from.keys(), ...to.keys()].some(isCrossed)) throw blockError(problem);
+  return x;
+}
+
+/** Clips a value. A missing limit is infinite. */
+export function limited(value: Value, min: Level = -Infinity, max: Level = Infinity): Value {
+  const [low, high] = [level(min, 'min', value.units[0]), level(max, 'max', value.units[0])];
+  const clipped = op.clamp(value, low, high);
+  const shown = [min, max].map((limit) => (typeof limit === 'object' ? '' : ` ${limit}`));
+  if (min === -Infinity || max === Infinity) return clipped;
+  return ordered(clipped, low, high, `has min${shown[0]} above max${shown[1]}. Swap them.`);
+}
+
+/** A time in whole nanoseconds, so that times compare as integers. */
+export const inNanoseconds = (time: Time, name: string): Value =>
+  op.floor(op.add(op.mul(op.quantity(time, 's', name), 1e9), 0.5));
+
+/** Whether whole nanoseconds have reached a time, which may be infinite. */
+export const hasReached = (nanoseconds: Operand, time: Time, name: string): Value =>
+  op.gt(nanoseconds, op.sub(op.mul(op.quantity(time, 's', name), 1e9), 0.5));
