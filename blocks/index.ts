@@ -7,6 +7,7 @@ export * from './elementary.ts';
 export * from './expression.ts';
 export { discreteFilter, type Ratio, type StateSpace, stateSpace, transferFunction } from './linear.ts';
 export * from './logic.ts';
+export * from './logs/index.ts';
 export * from './lookup.ts';
 export * from './network-domain.ts';
 export { type Channel, denormalizer, type Layer, type Network, network, neuronLayer, normalizer } from './neural.ts';

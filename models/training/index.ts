@@ -5,6 +5,7 @@ import type { Fit, NetworkOptions, Training, TrainOptions } from './train.ts';
 
 export { type Column, type DataSet, dataSet } from './data.ts';
 export type { HoldOut } from './folds.ts';
+export { type LogDataOptions, logData } from './logs.ts';
 export type { HeldOutOutput, Scores, Validation } from './scores.ts';
 export type { SearchMethod, Trial } from './search.ts';
 export type {
