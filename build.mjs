@@ -38,6 +38,18 @@ const alwaysBundled = ['mathjs', 'zod', 'immer', 'fastest-levenshtein'];
 const allBut = (bundled) =>
   [...needed, ...Object.keys(manifest.optionalDependencies)].filter((name) => !bundled.includes(name));
 
+// Pages carry their script and style inside them, so these become a constant of the module that makes a page.
+const { outputFiles: browserFiles } = await build({
+  entryPoints: ['view/browser/main.ts', 'view/browser/style.css'],
+  outdir: 'browser',
+  bundle: true,
+  minify: true,
+  write: false,
+  target: ['chrome111', 'firefox121', 'safari16.4'],
+  banner: { js: '/*! Includes uPlot, © Leon Sorokin, under the MIT License: https://github.com/leeoniya/uPlot */' },
+});
+const browserText = (ending) => JSON.stringify(browserFiles.find(({ path }) => path.endsWith(ending)).text);
+
 const shared = {
   bundle: true,
   splitting: true,
@@ -47,7 +59,11 @@ const shared = {
   mainFields: ['module', 'main'],
   chunkNames: 'chunk-[hash]',
   logLevel: 'warning',
-  define: { COMMAND_NAMES: JSON.stringify(filesIn('cli/commands', /\.ts$/).map((file) => basename(file, '.ts'))) },
+  define: {
+    BROWSER_SCRIPT: browserText('.js'),
+    BROWSER_STYLE: browserText('.css'),
+    COMMAND_NAMES: JSON.stringify(filesIn('cli/commands', /\.ts$/).map((file) => basename(file, '.ts'))),
+  },
   banner: {
     js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
   },

@@ -1,0 +1,76 @@
+import uPlot from 'uplot';
+import { shortNumber } from '../../engine/format.ts';
+import { append, colour, keepDrawn, one } from './dom.ts';
+
+const [PALETTE, FONT] = [8, '11px Inter, system-ui, sans-serif'];
+
+export const seriesColour = (index: number): string => `series-${index % PALETTE}`;
+
+/** Enough digits to tell neighbouring marks apart, and a power of ten where that is shorter. */
+export function markLabel(value: number | null): string {
+  if (value === null) return '';
+  const tidy = Number(value.toPrecision(14));
+  const [plain, short] = [
+    tidy.toLocaleString('en', { maximumSignificantDigits: 14 }),
+    tidy.toExponential().replace('+', ''),
+  ];
+  return plain.length > 7 && short.length < plain.length - 1 ? short : plain;
+}
+
+export const axis = (more: uPlot.Axis = {}): uPlot.Axis => ({
+  stroke: () => colour('soft'),
+  font: FONT,
+  labelFont: FONT,
+  labelSize: 18,
+  gap: 4,
+  size: 24,
+  grid: { stroke: () => colour('grid'), width: 1 },
+  ticks: { show: false },
+  values: (_plot, marks) => marks.map(markLabel),
+  ...more,
+});
+
+/** An upright axis, as wide as its labels need and no narrower than its neighbours in a stack. */
+export const valueAxis = (more: uPlot.Axis = {}): uPlot.Axis =>
+  axis({
+    space: 22,
+    size: (_plot, labels) => Math.max(52, ...(labels ?? []).map((label) => label.length * 6.6 + 8)),
+    ...more,
+  });
+
+/** A range with a little room, also around a constant or a signal that varies only in its last digits. */
+export function padded(least: number | null, most: number | null, share = 0.08): [number, number] {
+  if (least === null || most === null) return [0, 1];
+  const size = Math.max(Math.abs(least), Math.abs(most));
+  const room = most - least > size * 1e-11 ? (most - least) * share : size / 10 || 1;
+  return [least - room, most + room];
+}
+
+/** Adds an entry to a figure's legend, and returns the function that shows a value there. */
+export function legendEntry(
+  figure: HTMLElement,
+  label: string,
+  tint?: string,
+  kind = '',
+): (value?: number | string | null) => void {
+  const entry = append(one('figcaption', figure), 'span', 'entry');
+  if (tint) append(entry, 'i', kind).style.color = `var(--${tint})`;
+  if (label) append(entry, 'span', '', label);
+  const readout = append(entry, 'b');
+  return (value) => {
+    readout.textContent = typeof value === 'number' ? shortNumber(value) : (value ?? '');
+  };
+}
+
+/** A plot that fills the width of its figure, at the height that the style sheet gives. */
+export function mount(
+  figure: HTMLElement,
+  options: Omit<uPlot.Options, 'width' | 'height'>,
+  data: uPlot.AlignedData,
+): uPlot {
+  const frame = append(figure, 'div', 'frame');
+  const size = () => ({ width: frame.clientWidth, height: frame.clientHeight });
+  const plot = new uPlot({ ...size(), legend: { show: false }, padding: [8, 14, 0, 0], ...options }, data, frame);
+  keepDrawn(frame, () => plot.setSize(size()));
+  return plot;
+}

@@ -1,0 +1,78 @@
+import { type Anchor, type Hop, heightOf, type Item } from './columns.ts';
+
+/** Each wire at an item: its own end, then the far one. */
+type Links = Map<Item, [own: Anchor, far: Anchor][]>;
+
+const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[(values.length - 1) >> 1];
+
+/** Stacks items in order, each as near to its wish as the others allow (isotonic regression, by pooling). */
+function stack(column: readonly Item[], wish: (item: Item) => number): void {
+  const pools: { wishes: number[]; y: number }[] = [];
+  let filled = 0;
+  const starts = column.map((item) => {
+    const start = filled + item.margin;
+    filled = start + item.height + item.margin;
+    let wishes = [wish(item) - start];
+    while ((pools.at(-1)?.y ?? -Infinity) > median(wishes)) wishes = [...(pools.pop()?.wishes ?? []), ...wishes];
+    pools.push({ wishes, y: median(wishes) });
+    return start;
+  });
+  for (const [index, y] of pools.flatMap(({ wishes, y }) => wishes.map(() => y)).entries())
+    column[index].y = y + starts[index];
+}
+
+/**
+ * Dagre knows nothing of ports. This reorders items, and the ports in each of the `free` groups, so that wires leave
+ * a box without crossing, and then moves items up and down until as many wires as it can find run straight.
+ */
+export function straighten(columns: Item[][], hops: readonly Hop[], free: readonly Anchor[][]): void {
+  const [behind, ahead]: Links[] = [new Map(), new Map()];
+  for (const item of columns.flat()) for (const links of [behind, ahead]) links.set(item, []);
+  for (const { from, to } of hops) {
+    ahead.get(from.item)?.push([from, to]);
+    behind.get(to.item)?.push([to, from]);
+  }
+  const at = (links: Links, item: Item) => links.get(item) ?? [];
+  const meanHeight = (links: [Anchor, Anchor][], otherwise: number): number =>
+    links.length === 0 ? otherwise : links.reduce((sum, [, far]) => sum + heightOf(far), 0) / links.length;
+  const sortBy = <T>(list: T[], key: (each: T) => number): T[] => list.sort((a, b) => key(a) - key(b));
+  const sortPorts = (): void => {
+    for (const group of free) {
+      const offsets = group.map(({ offset }) => offset).sort((a, b) => a - b);
+      const links = [...at(behind, group[0].item), ...at(ahead, group[0].item)];
+      const key = (port: Anchor) =>
+        meanHeight(
+          links.filter(([own]) => own === port),
+          1e9,
+        );
+      for (const [index, port] of sortBy(group, key).entries()) port.offset = offsets[index];
+    }
+  };
+  const sweep = (links: Links, order: Item[][], reorder: boolean): void => {
+    for (const column of order) {
+      if (reorder) sortBy(column, (item) => meanHeight(at(links, item), item.y + item.height / 2));
+      stack(column, (item) => median(at(links, item).map(([own, far]) => heightOf(far) - own.offset)) ?? item.y);
+    }
+  };
+
+  for (const column of columns) sortBy(column, ({ y, height }) => y + height / 2);
+  sweep(ahead, columns.slice(0, 1), true);
+  for (let round = 0; round < 3; round++) {
+    sweep(behind, columns, true);
+    sortPorts();
+    sweep(ahead, columns.toReversed(), true);
+  }
+  sweep(behind, columns, true);
+
+  // Last, each item takes the place between its neighbours that makes the most of its wires straight.
+  for (const column of [...columns.toReversed(), ...columns]) {
+    for (const [index, item] of column.entries()) {
+      const [above, below] = [column[index - 1], column[index + 1]];
+      const least = above ? above.y + above.height + above.margin + item.margin : -Infinity;
+      const most = below ? below.y - below.margin - item.margin - item.height : Infinity;
+      const wishes = [...at(behind, item), ...at(ahead, item)].map(([own, far]) => heightOf(far) - own.offset);
+      const straight = (y: number): number => wishes.filter((wish) => Math.abs(wish - y) < 0.5).length;
+      for (const y of wishes) if (y >= least && y <= most && straight(y) > straight(item.y)) item.y = y;
+    }
+  }
+}

@@ -1,0 +1,10 @@
+export { type DrawOptions, draw } from './diagram/draw.ts';
+export { reportBudget } from './report/budget.ts';
+export type { ReportOptions } from './report/page.ts';
+export { reportReplay, reportRig } from './report/rig.ts';
+export { reportRun } from './report/run.ts';
+export { reportTraining } from './report/training.ts';
+export type { ScopeOptions } from './scope/scope.ts';
+export { watchRig } from './scope/watch-rig.ts';
+export { type WatchOptions, watchRun } from './scope/watch-run.ts';
+export { type Sparkline, Sparklines } from './sparklines.ts';

@@ -1,0 +1,73 @@
+import { shortNumber } from '../../engine/format.ts';
+import type { Scenario } from '../../engine/index.ts';
+import { type Content, Markup, markup } from '../markup.ts';
+import type { Chart } from '../page-data.ts';
+
+/** Data for the browser code. With no `<` in it, no text can end its script element. */
+export const data = (value: unknown): Markup =>
+  new Markup(`<script type="application/json">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>`);
+
+export const withUnit = (name: string, unit?: string): string => (unit ? `${name} (${unit})` : name);
+
+/** Four significant digits, for a figure that is an estimate. */
+export const rounded = (value: number): number => Number(value.toPrecision(4));
+
+/** Rounded down, so that a share that is not all never reads as 100%. */
+export const percent = (share: number): string => `${Math.floor(share * 1e4 + 1e-9) / 100}%`;
+
+export const section = (title: string, note: Content, body: Content, tools?: Content): Markup =>
+  markup`<section><div class="heading"><div><h2>${title}</h2>${note && markup`<p>${note}</p>`}</div>${tools}</div>${body}</section>\n`;
+
+/** Sections or charts side by side, as far as the window allows. */
+export const grid = (cells: Content): Markup => markup`<div class="grid">${cells}</div>`;
+
+export const alert = (text: string | undefined): Content => text && markup`<pre class="alert">${text}</pre>`;
+
+export type Fact = readonly [label: string, value: string | number, unit?: string];
+
+const shown = (value: string | number): string => (typeof value === 'number' ? shortNumber(value) : value);
+
+/** What the work was given. Only text, numbers and switches are listed. */
+export const settings = (...groups: object[]): Markup =>
+  markup`<dl class="settings">${groups
+    .flatMap(Object.entries)
+    .filter(([, value]) => value !== undefined && Object(value) !== value)
+    .map(
+      ([name, value]) =>
+        markup`<div><dt>${name}</dt><dd>${shown(typeof value === 'number' ? value : `${value}`)}</dd></div>`,
+    )}</dl>`;
+
+/** A scenario's own settings, less those that were varied. */
+export function scenarioSettings(
+  { tick, robot, floor, options, params }: Scenario,
+  varied: readonly string[] = [],
+): object {
+  const own = {
+    robot: (robot as { name?: string } | undefined)?.name,
+    floor,
+    tick: typeof tick === 'number' ? `${tick} s` : tick,
+  };
+  return Object.fromEntries(
+    Object.entries({ ...own, ...options, ...params }).filter(([name]) => !varied.includes(name)),
+  );
+}
+
+/** The few figures that a reader came for. */
+export const facts = (list: readonly Fact[]): Content =>
+  list.length > 0 &&
+  markup`<dl class="facts">${list.map(
+    ([label, value, unit]) =>
+      markup`<div><dt>${label}</dt><dd>${shown(value)}${unit && markup` <small>${unit}</small>`}</dd></div>`,
+  )}</dl>`;
+
+export const table = (headings: readonly string[], rows: readonly (readonly (string | number)[])[]): Markup =>
+  markup`<div class="scroll"><table><thead><tr>${headings.map((heading) => markup`<th>${heading}</th>`)}</thead><tbody>${rows.map(
+    (row) => markup`<tr>${row.map((cell) => markup`<td>${shown(cell)}</td>`)}`,
+  )}</tbody></table></div>`;
+
+/** A title and a place for the legend, above a plot that the browser code draws from `content`. */
+export const figure = (kind: string, title: string, aside: string | undefined, content: unknown): Markup =>
+  markup`<figure class="${kind}"><figcaption><h3>${title}${aside && markup` <small>${aside}</small>`}</h3></figcaption>${data(content)}</figure>\n`;
+
+export const chart = (title: string, aside: string | undefined, content: Chart): Markup =>
+  figure('chart', title, aside, content);

@@ -1,0 +1,166 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { firstValueFrom, Subject } from 'rxjs';
+import { InputError } from '../../engine/errors.ts';
+import { count } from '../../engine/format.ts';
+import {
+  loadScenario,
+  type RunOptions,
+  type RunResult,
+  run,
+  type Scenario,
+  type Simulation,
+} from '../../engine/index.ts';
+import { sourceFilesOf } from '../../engine/load.ts';
+import { configure } from '../../models/settings.ts';
+import { type Runner, tapped } from '../observe.ts';
+import { poseSignals } from '../report/path.ts';
+import { Scope, type ScopeOptions } from './scope.ts';
+
+export interface WatchOptions extends Omit<RunOptions, 'pace'>, ScopeOptions {
+  /** Simulated seconds to a real one. Default 1. */
+  speed?: number;
+  /** Closes the scope. Without it, the scope is served until the process ends. */
+  signal?: AbortSignal;
+  /** Receives each run that reaches its end. */
+  onResult?: (result: RunResult) => void;
+  /** Receives the reason why a saved file could not be used. */
+  onProblem?: (message: string) => void;
+}
+
+/** Files are polled, since an editor that saves by renaming would end a watch on the file itself. */
+const POLL_MILLISECONDS = 150;
+
+class Watcher {
+  private scope!: Scope;
+  private simulation?: Simulation;
+  private clock = { ticks: 0, since: 0 };
+  private speed: number;
+  /** The values set on the page, each with the scenario's own at the time. */
+  private readonly retuned = new Map<string, { value: number; original: unknown }>();
+  private readonly restarts = new Subject<void>();
+  private files: readonly string[] = [];
+  private reloading = Promise.resolve();
+
+  constructor(
+    private scenario: Scenario,
+    private readonly options: WatchOptions,
+    private readonly path?: string,
+  ) {
+    this.speed = options.speed ?? 1;
+    if (!(this.speed > 0 && this.speed < Infinity))
+      throw new InputError(`The speed must be above 0, not ${this.speed}.`);
+  }
+
+  async serve(runner: Runner): Promise<RunResult> {
+    const { signal, onResult } = this.options;
+    const restart = (): void => this.restarts.next();
+    this.scope = await Scope.open(this.options, {
+      restart,
+      retune: (name, value) => {
+        this.retuned.set(name, { value, original: this.scenario.params[name] });
+        if (this.simulation) this.simulation.setParam(name, value);
+        else restart();
+      },
+      setSpeed: (speed) => this.setSpeed(speed),
+    });
+    this.follow(this.path === undefined ? [] : sourceFilesOf(this.scenario));
+    signal?.addEventListener('abort', restart);
+    let last: RunResult | undefined;
+    try {
+      do {
+        const ending = new AbortController();
+        const restarted = firstValueFrom(this.restarts).then(() => ending.abort());
+        if (signal?.aborted) restart();
+        try {
+          last = await this.runOnce(runner, ending.signal);
+          if (!ending.signal.aborted) {
+            const message = last.message ?? `Ended after ${count(last.ticks, 'tick')} (${last.stopped}).`;
+            this.scope.update({ state: last.failed ? 'failed' : 'ended', message });
+            onResult?.(last);
+          }
+        } catch (error) {
+          // Once a run has been served, a mistake in the file is for the user to mend while the scope waits.
+          if (!last) throw error;
+          this.scope.update({ state: 'failed', message: 'The run could not start.' });
+          this.complain(error);
+        }
+        this.simulation = undefined;
+        await restarted;
+      } while (!signal?.aborted);
+      return last;
+    } finally {
+      signal?.removeEventListener('abort', restart);
+      await this.reloading;
+      this.follow([]);
+      await this.scope.close();
+    }
+  }
+
+  private runOnce(runner: Runner, signal: AbortSignal): Promise<RunResult> {
+    // A value that was changed in the file wins over the one set on the page.
+    for (const [name, { original }] of this.retuned)
+      if (this.scenario.params[name] !== original) this.retuned.delete(name);
+    const retuned = Object.fromEntries([...this.retuned].map(([name, { value }]) => [name, value]));
+    const scenario = configure(this.scenario, { ...this.options.set, ...retuned });
+    const shown = tapped(this.options, { ...this.scope.taps(scenario, 'Live scope'), watch: poseSignals(scenario) });
+    const onStart = (simulation: Simulation): void => {
+      this.simulation = simulation;
+      this.setSpeed(this.speed);
+    };
+    return runner(scenario, { ...tapped(shown, { onStart }), set: undefined, signal, pace: () => this.ticksDue() });
+  }
+
+  private ticksDue(): number {
+    const { ticks, since } = this.clock;
+    return ticks + 1 + ((performance.now() - since) * 1e6 * this.speed) / (this.simulation?.program.tickNs ?? 1);
+  }
+
+  private setSpeed(speed: number): void {
+    [this.speed, this.clock] = [speed, { ticks: this.simulation?.ticks ?? 0, since: performance.now() }];
+    this.scope.update({ speed });
+  }
+
+  private follow(files: readonly string[]): void {
+    const own = files.filter((file) => !file.includes('node_modules'));
+    for (const file of this.files) if (!own.includes(file)) unwatchFile(file, this.onSave);
+    for (const file of own)
+      if (!this.files.includes(file)) watchFile(file, { interval: POLL_MILLISECONDS }, this.onSave);
+    this.files = own;
+  }
+
+  private readonly onSave = (): void => {
+    this.reloading = this.reloading
+      .then(async () => {
+        this.scenario = await loadScenario(this.path as string);
+        this.follow(sourceFilesOf(this.scenario));
+        this.scope.update({ problem: undefined });
+        this.restarts.next();
+      })
+      .catch((error) => this.complain(error));
+  };
+
+  private complain(error: unknown): void {
+    if (!(error instanceof InputError)) throw error;
+    this.scope.update({ problem: error.message });
+    this.options.onProblem?.(error.message);
+  }
+}
+
+/**
+ * Runs a scenario in real time, with a live scope in the browser. Given a file, it starts again whenever that file
+ * or one that it imports is saved. It resolves with the last run's result once `signal` has closed the scope.
+ *
+ * @example
+ * await watchRun('cruise.ts', { onServing: console.log });
+ */
+export async function watchRun(
+  source: Scenario | string,
+  options: WatchOptions = {},
+  runner: Runner = run,
+): Promise<RunResult> {
+  const watcher =
+    typeof source === 'string'
+      ? new Watcher(await loadScenario(source), options, source)
+      : new Watcher(source, options);
+  return watcher.serve(runner);
+}
