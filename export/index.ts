@@ -1,0 +1,1 @@
+export { type Exported, type ExportOptions, exportScenario, type Format } from './write.ts';
