@@ -46,7 +46,6 @@ export function exportDialect({ blocks, stateSize }: Program, slotNames: Readonl
     heading: (block) => comment(blocks[block] ?? 'Clock, checks and status'),
     words: { keep: (slot, word) => `keep_word(&${slot}, ${word});`, kept: (slot) => `kept_word(&${slot})` },
     routine(name, body, data, routine, count) {
-      // Such a body never meets a narrow double, nor constants in flash.
       const wide = scalar.routine(name, body, data, routine, count);
       const narrow = scalar.routine(name, narrowBody(routine, count), new Float64Array(), routine, count);
       return `#if WIDE\n${wide}#else\n${narrow}#endif\n`;

@@ -68,8 +68,7 @@ ${groups.map((group) => `${struct(group, model[group].map(declaration))}\n`).joi
 ${struct('model', [
   ...groups.map((group) => `${name}_${group} ${group}; ${comment(PURPOSES[group])}`),
   'uint32_t seed; /* For random numbers. */',
-  '',
-  '/* Private. */',
+  '/* The rest is private. */',
   'int status, is_prepared;',
   `double memory[${memorySize}];`,
 ])}

@@ -1,4 +1,5 @@
 import { SCALAR_HELPERS, SCALAR_TYPES, SEPARATE_ROUNDING } from '../../engine/backends/c-scalar.ts';
+import { NARROW_HELPERS } from './narrow-routines.ts';
 
 /** The guards come before the pragma, which would reset the macros that they test. */
 export const PLATFORM = `#include <float.h>
@@ -40,13 +41,15 @@ const { nearest, exponent_of, power_of_two, ...anyWidth } = SCALAR_HELPERS;
 export function helpersFor(code: string): string {
   const called = (helpers: Record<string, string>): string[] =>
     Object.entries(helpers).flatMap(([name, text]) => (code.includes(`${name}(`) ? text : []));
-  const wide = called({ nearest, exponent_of, power_of_two });
+  const onlyIf = (condition: string, texts: string[]): string[] =>
+    texts.length > 0 ? [`#if ${condition}`, ...texts, '#endif'] : [];
   return [
     ...called({
       ...anyWidth,
       keep_word: 'static inline void keep_word(real *slot, word x) { memcpy(slot, &x, sizeof x); }',
       kept_word: 'static inline word kept_word(const real *slot) { word x; memcpy(&x, slot, sizeof x); return x; }',
     }),
-    ...(wide.length > 0 ? ['#if WIDE', ...wide, '#endif'] : []),
+    ...onlyIf('WIDE', called({ nearest, exponent_of, power_of_two })),
+    ...onlyIf('!WIDE', called(NARROW_HELPERS)),
   ].join('\n');
 }

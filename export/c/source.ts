@@ -45,6 +45,12 @@ function countsTicks({ nodes, updates }: Program): boolean {
   );
 }
 
+/** The status shares its constants with blocks, and would be listed under their names. */
+function withStatusApart(program: Program): Program {
+  const status = program.results[0].value;
+  return { ...program, nodes: program.nodes.with(status, { ...program.nodes[status], block: -1 }) };
+}
+
 function dataTable(data: Float64Array): string {
   const lines = Array.from({ length: Math.ceil(data.length / NUMBERS_A_LINE) }, (_, line) =>
     Array.from(data.subarray(line * NUMBERS_A_LINE, (line + 1) * NUMBERS_A_LINE), literal).join(', '),
@@ -117,7 +123,7 @@ export function cFilesOf(model: Model, headerName = `${model.name}.h`): { source
   const { name, program } = model;
   const slotNames = slotNamesOf(model);
   const nameOf = (slot: number): string => slotNames.get(slot) ?? String(slot);
-  const { code, memorySize } = cFunctions(program, exportDialect(program, slotNames));
+  const { code, memorySize } = cFunctions(withStatusApart(program), exportDialect(program, slotNames));
   const slots = [...slotNames, [memorySize, 'slot_peeking'] as const].sort(([a], [b]) => a - b);
   const sections = [
     `${BANNER}\n#include "${headerName}"`,

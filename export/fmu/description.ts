@@ -88,7 +88,12 @@ export function descriptionOf(model: Model, guid: string, sourceFiles: readonly 
     ...element('CoSimulation', abilities, list('SourceFiles', files)),
     ...list('UnitDefinitions', [...units].map(unitElement)),
     ...list('LogCategories', [element('Category', { name: 'logAll' })]),
-    ...element('DefaultExperiment', { startTime: 0, stopTime: ticks && secondsAt(ticks), stepSize: secondsAt(1) }),
+    // An importer samples at the stop time too, so that is the time of the last tick.
+    ...element('DefaultExperiment', {
+      startTime: 0,
+      stopTime: ticks && secondsAt(Math.max(ticks - 1, 1)),
+      stepSize: secondsAt(1),
+    }),
     ...list('ModelVariables', [...reals, seedVariable]),
     ...element('ModelStructure', {}, [
       ...list(
