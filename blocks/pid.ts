@@ -10,7 +10,7 @@ export interface PidOptions {
   d?: Input;
   /** The derivative filter's bandwidth in rad/s. Default 100. `Infinity` is no filter. */
   n?: Input;
-  /** How the filter integrates. Default `backward`, which is stable at any tick. */
+  /** `forward`, `trapezoidal`, or the default, `backward`, which is stable at any tick. */
   filter?: Method;
   min?: Level;
   max?: Level;
@@ -44,7 +44,8 @@ export function pid(options: PidOptions): Block {
     const integral = op.select(reset, level(initial, 'initial'), state.integral);
     const filtered = op.select(reset, 0, state.filtered);
     const slope = op.div(op.sub(op.mul(d, error), filtered), op.add(op.div(1, n), dt * shareNow));
-    const wanted = op.add(op.mul(p, error), integral, ...(d === 0 ? [] : [slope]));
+    // A gain of 0 is no wire, so an integral alone can close a loop.
+    const wanted = op.add(...(p === 0 ? [] : [op.mul(p, error)]), integral, ...(d === 0 ? [] : [slope]));
     return { integral, filtered, slope, wanted };
   };
   return defineBlock('PID', {

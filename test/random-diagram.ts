@@ -26,8 +26,128 @@ const layer = (activation, k, rows, columns) =>
     bias: Array(rows).fill(k),
   });
 
+const each = (names, recipe) => Object.fromEntries(names.split(' ').map((name) => [name, recipe(b[name])]));
+const METHODS = ['forward', 'backward', 'trapezoidal'];
+const pick = (choices, k) => choices[(k * 4 + 8) % choices.length];
+
 /** Each takes two earlier signals and a number, and gives a scalar signal. */
 export const RECIPES = {
+  ...each(
+    'cbrt expm1 tan atan sinh cosh asinh floor ceil trunc round sign negate',
+    (block) => (x, _y, k) => x.pipe(b.gain(k * 3), block),
+  ),
+  ...each('asin acos atanh log1p', (block) => (x) => x.pipe(b.tanh, block)),
+  ...each('log2 log10 acosh', (block) => (x, _y, k) => b.hypot(x, 1 + k * k).pipe(block)),
+  ...each('atan2 hypot mod xor equal', (block) => (x, y) => block(x, y)),
+  ...each('derivative risingEdge fallingEdge changed increased decreased', (block) => (x) => x.pipe(block)),
+  ...each('runningMin runningMax runningMean rms', (block) => (x, y) => x.pipe(block({ reset: b.greaterThan(y, 1) }))),
+  pow: (x, y, k) => b.pow(b.abs(x), k > 0 ? y : -2 * k),
+  rem: (x, _y, k) => b.rem(x.pipe(b.gain(10 ** (k * 20))), k > 0 ? 7 : 0.3),
+  dot: (x, y, k) => b.dot([x, y], b.constant([k, 2])),
+  convert: (x) => x.pipe(b.convert('A'), b.convert('mA')),
+  sources: (x, _y, k) =>
+    b.sum(
+      b.step({ at: k, to: x }),
+      b.ramp({ slope: k }),
+      b.pulse({ period: 0.1, amplitude: x }),
+      b.chirp({ to: 90 }),
+      b.clock().pipe(b.gain(k)),
+    ),
+  delay: (x, y, k) => b.sum(b.mux(x, y).pipe(b.delay({ ticks: k * 4 + 8, initial: y }))),
+  movingAverage: (x, _y, k) => x.pipe(b.movingAverage(k * 4 + 9)),
+  zeroOrderHold: (x, y, k) => x.pipe(b.zeroOrderHold({ period: k * 4 + 10, offset: 1, initial: y })),
+  transferFunction: (x, y, k) => x.pipe(b.transferFunction({ numerator: [y, 1], denominator: [2, k, 0.5] })),
+  discreteFilter: (x, _y, k) => x.pipe(b.discreteFilter({ numerator: [k, 0, 1], denominator: [1, -0.5] })),
+  stateSpace: (x, y, k) =>
+    b.mux(x, y).pipe(
+      b.stateSpace({
+        A: [
+          [0.5, k],
+          [0, -0.3],
+        ],
+        B: [
+          [1, 0],
+          [y, 1],
+        ],
+        C: [1, k],
+        initial: x,
+      }),
+    ),
+  discretize: (x, _y, k) =>
+    x.pipe(b.discretize({ numerator: [1, 9], denominator: [1, k, 9] }, k > 0 ? 'zoh' : 'tustin')),
+  pid: (x, y, k) =>
+    x.pipe(
+      b.pid({
+        p: k,
+        i: y,
+        d: 0.1,
+        n: 20,
+        filter: pick(METHODS, k),
+        min: -1,
+        max: 2,
+        antiWindup: pick(['clamping', 'back-calculation'], k),
+      }),
+    ),
+  deadZone: (x, y) => x.pipe(b.deadZone({ min: -0.5, max: b.abs(y) })),
+  rateLimiter: (x, y, k) => x.pipe(b.rateLimiter({ rising: b.abs(y), falling: k > 0 ? -9 : -Infinity })),
+  relay: (x, y, k) => x.pipe(b.relay({ on: k / 4, off: -0.5, high: y })),
+  quantizer: (x) => x.pipe(b.quantizer({ interval: 0.25 })),
+  backlash: (x, y) => x.pipe(b.backlash({ width: b.abs(y) })),
+  lookup: (x, y, k) =>
+    x.pipe(b.lookup({ breakpoints: [-1, 0, 0.2, 3], values: [k, k > 1 ? y : 2, -1, 0], clip: k < 0 })),
+  lookup2d: (x, y, k) =>
+    b.lookup2d({
+      breakpoints: [
+        [-1, 0, 1],
+        [0, 2],
+      ],
+      values: [
+        [1, k],
+        [0, 2],
+        [k, -1],
+      ],
+      clip: k < 0,
+    })(x, y),
+  expression: (x, y, k) => b.expression('x > k and 1 / y < 2 ? sin(x) ^ 2 : y % 3', { x, y, k }),
+  stateMachine: (x, y, k) =>
+    b.stateMachine({
+      states: { low: { out: y }, high: { out: k }, resting: {} },
+      transitions: [
+        { from: 'low', to: 'high', when: b.greaterThan(x, 0) },
+        { from: 'high', to: 'resting', when: b.lessThan(y, k) },
+        { to: 'low', after: 0.1 },
+      ],
+    }).outputs.out,
+  battery: (x) => x.pipe(b.gain(1), b.battery({ capacity: '1 mAh', voltage: 12, resistance: 0.1 })).energy,
+  network: (x, y, k) =>
+    b.mux(x, y).pipe(
+      b.gain(1),
+      b.network(
+        {
+          inputs: ['x', 'y'].map((name) => ({ name, mean: k, std: 2, min: -1, max: 1 })),
+          layers: [{ activation: 'tansig', weights: [[1, k]], bias: [0.5] }],
+          outputs: [{ name: 'out', mean: 1, std: 3 }],
+        },
+        { outside: 'clamp' },
+      ),
+    ).out,
+  triggered: (x, y, k) =>
+    subsystem('Triggered', () => b.sum(x, b.noise()).pipe(b.runningMean), {
+      trigger: y,
+      edge: pick(['rising', 'falling', 'either'], k),
+    }),
+  nested: (x, y, k) =>
+    subsystem(
+      'Slow',
+      () =>
+        subsystem('Restarting', () => b.sqrt(y).pipe(b.delay(2), b.pid({ i: x, d: 1 })), {
+          enabled: b.greaterThan(y, k / 4),
+          states: 'reset',
+          outputs: pick(['held', 'reset'], k),
+          initial: x,
+        }),
+      { period: 2, offset: 1 },
+    ),
   gain: (x, _y, k) => x.pipe(b.gain(k)),
   sum: (x, y, k) => b.sum(x, y, k),
   subtract: (x, y) => b.subtract(x, y),
