@@ -1,0 +1,177 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { create2, emulate, openSerial } from 'tickwire/hw';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import search from '../../scenarios/create2-search.ts';
+import { openPty, until } from '../hw/support.ts';
+import { commandPath, folderWith, testWith, tickwire } from '../support.ts';
+
+const withPty = testWith('socat');
+const SEARCH = join(process.cwd(), 'scenarios/create2-search.ts');
+const BENCH = `import { scenario, sensor } from 'tickwire';
+import { integrator } from 'tickwire/blocks';
+export default scenario({ diagram() {
+  const a = sensor('a', 0);
+  return { a, b: sensor('b', 0), total: a.pipe(integrator()) };
+} });`;
+const HANGS = `import { actuator, fromFunction, scenario } from 'tickwire';
+import { clock } from 'tickwire/blocks';
+const sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+export default scenario({ diagram: () => ({
+  wheels: actuator('wheels', [0.1, 0.1]),
+  hang: clock().pipe(fromFunction((time) => (time > 0.3 && sleep(), 0))),
+}) });`;
+/** So that a busy machine is not taken for a silent device. */
+const PATIENT = ['--hold', '5 s'];
+
+/** Starts the command in a process group of its own. */
+function started(args) {
+  const cwd = folderWith({ 'bench.ts': BENCH, 'hangs.ts': HANGS });
+  const child = spawn(process.execPath, [commandPath, 'rig', ...args, '--out', 'live.csv', '--record', 'run.rec', '--json'], { cwd, detached: true });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].on('data', (text) => (output[name] += text));
+  const read = (name) => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), 'utf8') : '');
+  return {
+    pid: child.pid,
+    cwd,
+    read,
+    hasLogged: (rows) => until(() => read('live.csv.partial').split('\n').length > rows + 1, `${rows} rows`),
+    ended: once(child, 'close').then(([status]) => ({ status, ...output, json: output.stdout && JSON.parse(output.stdout) })),
+  };
+}
+
+async function sketch() {
+  const pty = await openPty();
+  let count = 0;
+  const printing = setInterval(() => pty.write(`${++count / 10},${-count}\r\n`), 10).unref();
+  return { ...pty, fallSilent: () => clearInterval(printing) };
+}
+
+async function robot() {
+  const pty = await openPty();
+  const [link] = emulate(search, [create2()]);
+  let heard = Buffer.alloc(0);
+  pty.onData((bytes) => {
+    heard = Buffer.concat([heard, bytes]);
+    link.write(bytes);
+  });
+  link.received.subscribe(({ bytes }) => pty.write(bytes));
+  return {
+    args: ['--port', pty.path, '--device', 'create2', ...PATIENT],
+    hasHeard: (pattern) => until(() => pattern.test(heard.join(' ')), pattern),
+    unplug: () => link.close().then(pty.unplug),
+  };
+}
+const RELEASED = / 145 0 0 0 0 128 173$/;
+
+withPty('a rig reads a sketch through a pty, and its recording replays bit for bit', async () => {
+  const pty = await sketch();
+  const run = started(['bench.ts', '--port', pty.path, '--device', 'lines', '--columns', 'a,b', '--ticks', '20', ...PATIENT]);
+  const { status, json, stderr } = await run.ended;
+  pty.unplug();
+  assert.equal([status, json.ticks, json.final.a], [0, 20, -json.final.b / 10], stderr);
+  assert.ok(json.final.total > 0);
+  assert.match(stderr, 'Live: a, b. Simulated: none.');
+  const again = tickwire(['run', 'bench.ts', '--replay', 'run.rec', '--out', 'again.csv', '--json'], { cwd: run.cwd });
+  assert.equal(again.json, { ...json, asRecorded: true });
+  assert.is(run.read('again.csv'), run.read('live.csv'));
+});
+
+withPty('unplugging, even in a flood, ends the run with its log intact', async () => {
+  for (const flood of ['', '7'.repeat(1e6)]) {
+    const pty = await sketch();
+    const run = started(['bench.ts', '--port', pty.path, '--columns', 'a,b', '--hold', '2 s']);
+    await run.hasLogged(5);
+    pty.fallSilent();
+    pty.write(flood);
+    await run.hasLogged(8);
+    pty.unplug();
+    const { status, json } = await run.ended;
+    assert.is(status, 1);
+    assert.match(json.stopped, /port lost|stale sensor/);
+    assert.is(run.read('live.csv').split('\n').length, json.ticks + 2);
+  }
+});
+
+withPty('a locked port, a missing one and a plain file are refused, and leave no files', async () => {
+  const pty = await openPty();
+  const holder = await openSerial(pty.path, 115_200);
+  for (const [port, cause] of [[pty.path, /locked by another program/], ['absent', /no such port/], ['hangs.ts', /not a serial port/]]) {
+    const run = started(['bench.ts', '--port', port, '--columns', 'a,b']);
+    const { status, stderr } = await run.ended;
+    assert.equal([status, run.read('run.rec'), run.read('run.rec.partial')], [2, '', '']);
+    assert.match(stderr, cause);
+  }
+  await holder.close();
+  pty.unplug();
+});
+
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  withPty(`${signal} stops the Create 2 and finishes the files`, async () => {
+    const create = await robot();
+    const run = started([SEARCH, ...create.args]);
+    await run.hasLogged(5);
+    process.kill(-run.pid, signal);
+    const { json } = await run.ended;
+    await create.hasHeard(RELEASED);
+    await create.unplug();
+    assert.equal([json.stopped, run.read('live.csv').split('\n').length], ['interrupted', json.ticks + 2]);
+  });
+}
+
+withPty('a simulation that hangs, and is then killed, still stops the Create 2 and leaves a recording', async () => {
+  const create = await robot();
+  const run = started(['hangs.ts', ...create.args]);
+  try {
+    await create.hasHeard(/145 0 100 0 100 145 0 0 0 0$/);
+  } finally {
+    process.kill(-run.pid, 'SIGKILL');
+  }
+  await create.hasHeard(RELEASED);
+  await create.unplug();
+  const { json } = tickwire(['run', 'hangs.ts', '--replay', 'run.rec.partial', '--ticks', '1', '--json'], { cwd: run.cwd });
+  assert.equal(json.final.wheels, [0.1, 0.1]);
+});
+
+withPty('so does the death of the process that holds the port', async () => {
+  const create = await robot();
+  const run = started([SEARCH, ...create.args]);
+  await run.hasLogged(5);
+  const children = readFileSync(`/proc/${run.pid}/task/${run.pid}/children`, 'utf8').trim().split(' ');
+  process.kill(Number(children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('port-worker'))), 'SIGKILL');
+  assert.is((await run.ended).json.stopped, 'port lost');
+  await create.hasHeard(RELEASED);
+  await create.unplug();
+});
+
+test('--emulate picks the device for the robot, and needs no port', () => {
+  for (const [file, channel] of [[SEARCH, 'bump'], ['scenarios/rover-search.ts', 'voltage']]) {
+    const { status, json } = tickwire(['rig', file, '--emulate', '--ticks', '5', '--json']);
+    assert.equal([status, json.ticks, json.simulated, json.badFrames], [0, 5, [], 0]);
+    assert.ok(json.unmatched.includes(channel));
+  }
+});
+
+test('flags that do not fit are refused', () => {
+  for (const [args, message] of [
+    [[], /--port.*--emulate/],
+    [['--emulate', '--device', 'create'], /Did you mean "create2"/],
+    [['--emulate', '--device', 'create2', '--acs712', '5'], /--acs712 does not apply/],
+    [['--emulate', '--live', 'curent'], /Did you mean "current"/],
+  ]) {
+    const { status, stderr } = tickwire(['rig', SEARCH, ...args]);
+    assert.is(status, 2);
+    assert.match(stderr, message);
+  }
+});
+
+test('ports explains itself without udev', () => {
+  const { status, json } = tickwire(['ports', '--json'], { env: { PATH: '' } });
+  assert.equal([status, Array.isArray(json.ports)], [0, true]);
+  if (process.platform === 'linux') assert.match(json.note, /udev/);
+});
+
+test.run();
