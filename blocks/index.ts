@@ -5,6 +5,7 @@ export * from './delays.ts';
 export * from './discretize.ts';
 export * from './elementary.ts';
 export * from './expression.ts';
+export { type Acs712Options, type Acs712Variant, acs712, type EncoderOptions, encoder } from './instruments.ts';
 export { discreteFilter, type Ratio, type StateSpace, stateSpace, transferFunction } from './linear.ts';
 export * from './logic.ts';
 export * from './logs/index.ts';

@@ -10,6 +10,7 @@ import {
   type Value,
 } from '../engine/index.ts';
 import { noise } from './noise.ts';
+import { checkSettings } from './settings.ts';
 
 /** The sensor's range, in amperes either way. */
 export type Acs712Variant = 5 | 20 | 30;
@@ -33,24 +34,25 @@ const MIDDLE_COUNT = 512;
  * A current in A as an ACS712 and a 10-bit converter on one 5 V rail report it. With s counts an ampere,
  * `counts` = clamp(⌊512 + s·(u + offset + noise)⌋, 0, 1023), and `current` = (counts − 512) / s.
  */
-export const acs712 =
-  ({ variant, offset = 0, noise: deviation }: Acs712Options) =>
-  (input: Input) =>
-    subsystem('ACS712', () =>
-      defineBlock('Converter', {
-        output({ current, disturbance }: Record<'current' | 'disturbance', Value>) {
-          const countsPerAmpere = acs712Sensitivity(variant) * COUNTS_PER_VOLT;
-          const sensed = op.add(
-            op.expectUnit(current, 'A', 'a current'),
-            op.quantity(offset, 'A', 'offset'),
-            op.mul(op.quantity(deviation ?? 0, 'A', 'noise'), disturbance),
-          );
-          const exact = op.withUnit(op.mul(sensed, countsPerAmpere), undefined);
-          const counts = op.clamp(op.floor(op.add(MIDDLE_COUNT, exact)), 0, 1023);
-          return { counts, current: op.withUnit(op.div(op.sub(counts, MIDDLE_COUNT), countsPerAmpere), 'A') };
-        },
-      })({ current: input, disturbance: deviation === undefined ? 0 : noise() }),
-    );
+export function acs712(options: Acs712Options) {
+  checkSettings('acs712', options, 'variant offset noise');
+  const { variant, offset = 0, noise: deviation } = options;
+  const converter = defineBlock('Converter', {
+    output({ current, disturbance }: Record<'current' | 'disturbance', Value>) {
+      const countsPerAmpere = acs712Sensitivity(variant) * COUNTS_PER_VOLT;
+      const sensed = op.add(
+        op.expectUnit(current, 'A', 'a current'),
+        op.quantity(offset, 'A', 'offset'),
+        op.mul(op.quantity(deviation ?? 0, 'A', 'noise'), disturbance),
+      );
+      const exact = op.withUnit(op.mul(sensed, countsPerAmpere), undefined);
+      const counts = op.clamp(op.floor(op.add(MIDDLE_COUNT, exact)), 0, 1023);
+      return { counts, current: op.withUnit(op.div(op.sub(counts, MIDDLE_COUNT), countsPerAmpere), 'A') };
+    },
+  });
+  return (current: Input) =>
+    subsystem('ACS712', () => converter({ current, disturbance: deviation === undefined ? 0 : noise() }));
+}
 
 export interface EncoderOptions {
   /** The travel of one count. */
@@ -63,8 +65,10 @@ export interface EncoderOptions {
  * A distance in m as an incremental encoder reports it: n = ⌊u / resolution⌋, `distance` = n·resolution, and `counts`
  * = n mod 2^bits. `speed` is the change of `distance` over the last tick, and 0 on the first.
  */
-export const encoder = ({ resolution, bits }: EncoderOptions) =>
-  defineBlock('Encoder', {
+export function encoder(options: EncoderOptions) {
+  checkSettings('encoder', options, 'resolution bits');
+  const { resolution, bits } = options;
+  return defineBlock('Encoder', {
     state: { before: 0, hasRun: 0 },
     output(input, { before, hasRun }, { dt }) {
       if (bits !== undefined && !(Number.isInteger(bits) && bits >= 1 && bits <= 52))
@@ -82,3 +86,4 @@ export const encoder = ({ resolution, bits }: EncoderOptions) =>
     },
     update: (_input, _state, { output }) => ({ before: output.distance, hasRun: 1 }),
   });
+}

@@ -9,11 +9,20 @@ function shown(value: number | number[]): string {
 }
 
 /** How a run ended, and its final values. */
-export function describeRun({ stopped, failed, ticks, time, final, units }: RunResult): string[] {
+export function describeRun({ stopped, failed, ticks, time, final, units, checks }: RunResult): string[] {
   const ending = failed ? `Failed (${stopped})` : stopped === 'duration' ? 'Finished' : `Stopped (${stopped})`;
   const rows = Object.entries(final).map(([name, value]) => [
     name,
     `${shown(value)} ${Object.hasOwn(units, name) ? units[name] : ''}`,
   ]);
-  return [`${ending} after ${count(ticks, 'tick')}, at t = ${readableTime(time)}.`, '', ...table(rows)];
+  const verdicts = checks?.map(({ name, status, message }) => [
+    name,
+    status === 'undecided' ? `${status}. ${message}` : status,
+  ]);
+  return [
+    `${ending} after ${count(ticks, 'tick')}, at t = ${readableTime(time)}.`,
+    '',
+    ...table(rows),
+    ...(verdicts ? ['', 'Checks:', ...table(verdicts)] : []),
+  ];
 }

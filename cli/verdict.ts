@@ -1,4 +1,6 @@
-import type { RunResult } from '../engine/index.ts';
+import { basename } from 'node:path';
+import { writeWhole } from '../engine/files.ts';
+import { junitXml, type RunResult } from '../engine/index.ts';
 import { EXIT, print } from './output.ts';
 import { describeRun } from './run-summary.ts';
 
@@ -7,13 +9,9 @@ export interface VerdictFlags {
   junit?: string;
 }
 
-/** Prints how one run ended, with `more` lines for a person, and sets the exit code. */
-export async function conclude(
-  _file: string,
-  flags: VerdictFlags,
-  result: RunResult,
-  more: string[] = [],
-): Promise<void> {
+/** Reports how one run of `file` ended, with `more` lines for a person, and sets the exit code. */
+export function conclude(file: string, flags: VerdictFlags, result: RunResult, more: string[] = []): void {
+  if (flags.junit !== undefined) writeWhole(flags.junit, junitXml(basename(file), result));
   print(flags.json, result, () => [...describeRun(result), ...more]);
   if (!result.failed) return;
   console.error(result.message);

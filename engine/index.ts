@@ -1,5 +1,6 @@
 export { type Compiled, type CompileOptions, compile } from './compile/compile.ts';
 export { InputError } from './errors.ts';
+export { always, type EventuallyOptions, eventually, type ModelMatchOptions, matchesModel } from './graph/checks.ts';
 export {
   type Block,
   type BlockContext,
@@ -23,12 +24,14 @@ export { loadScenario } from './load.ts';
 export type { Backend } from './run/backend.ts';
 export type { Fault } from './run/diagnose.ts';
 export type { Rows } from './run/drive.ts';
+export { junitXml } from './run/junit.ts';
 export { TICK_CAP } from './run/outcome.ts';
 export { RunFailed, type RunResult } from './run/result.ts';
 export { type RunOptions, run, type StartOptions, start } from './run/run.ts';
 export { type Frame, observe, type StreamOptions, simulate } from './run/simulate.ts';
 export { Simulation, type Snapshot, type Values } from './run/simulation.ts';
 export type { Retune, Tuning } from './run/tuner.ts';
+export type { Verdict } from './run/verdicts.ts';
 export { changesOf, type DiagramContext, type Scenario, type ScenarioSpec, scenario, vary } from './scenario.ts';
 export { type Settings, withSettings } from './settings.ts';
 export { inUnit, type Quantity } from './units.ts';

@@ -44,6 +44,6 @@ export function define(command: Command): void {
         signal: interruption.signal,
         onStart: (_simulation, wiring) => console.error(describeWiring(wiring).join('\n')),
       });
-      await conclude(file, flags, result, describeLink(result));
+      conclude(file, flags, result, describeLink(result));
     });
 }

@@ -52,6 +52,7 @@ function traceOnce(scenario: Scenario, trace: Trace): Traced {
   });
   if (!isBus(returned))
     throw new InputError('diagram() must return a record of the signals to log, such as: return { speed };');
+  for (const close of trace.closers) close();
   const logged: Traced['logged'] = [];
   for (const [name, wire] of flatten(returned)) {
     roleBlock('log', name, wire, (value) => {

@@ -42,6 +42,8 @@ export class Trace {
   /** Each block's outputs, by path, or by `path.port` where there are several. */
   readonly wires = new Map<string, Value>();
   readonly stops: { reason: string; failed: boolean; when: Expr }[] = [];
+  /** Wiring that must wait until the whole diagram is known. */
+  readonly closers: (() => void)[] = [];
   readonly marks: Mark[] = [];
   readonly inputs: { name: string; value: Value }[] = [];
   readonly feeds: Feed[] = [];

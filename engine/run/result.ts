@@ -4,6 +4,7 @@ import { tickClock } from '../time.ts';
 import type { Fault } from './diagnose.ts';
 import { type Length, neverStopped, type Outcome, outcomeOf } from './outcome.ts';
 import type { Simulation, Values } from './simulation.ts';
+import { type Verdict, verdictsOf } from './verdicts.ts';
 
 export interface RunResult extends Outcome {
   /** How many ticks ran. The last is number `ticks - 1`. */
@@ -18,6 +19,8 @@ export interface RunResult extends Outcome {
   /** Why it failed, for a person to read. */
   readonly message?: string;
   readonly fault?: Fault;
+  /** For a scenario that declares checks. */
+  readonly checks?: readonly Verdict[];
 }
 
 /** A stream's error when its run fails. */
@@ -49,6 +52,8 @@ export function resultOf(
   outcome = outcomeOf(simulation.program, simulation.status, length),
 ): RunResult {
   const { program, ticks, values: final, backend, fault } = simulation;
+  const checks = verdictsOf(simulation, outcome);
+  const broken = checks.find(({ status }) => status === 'failed');
   return {
     ticks,
     ...outcome,
@@ -56,7 +61,8 @@ export function resultOf(
     final,
     units: unitsOf(program.outputs),
     backend,
-    ...(outcome.failed && { message: fault?.message ?? explain(simulation, outcome) }),
+    ...(outcome.failed && { message: fault?.message ?? broken?.message ?? explain(simulation, outcome) }),
     ...(fault && { fault }),
+    ...(checks.length > 0 && { checks }),
   };
 }

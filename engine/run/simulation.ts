@@ -58,6 +58,7 @@ export class Simulation {
   private millisecondsOnJs = 0;
   private hosts: ReturnType<Host['start']>[] = [];
   private hostFault?: Fault;
+  private hash?: string;
   private isInHost = false;
   private readonly tuner: Tuner;
 
@@ -103,6 +104,11 @@ export class Simulation {
   /** The last tick's logged and watched numbers, as a view that the next tick overwrites. */
   get row(): Float64Array {
     return this.stepper.memory.subarray(this.program.stateSize + 1, scratchStart(this.program));
+  }
+
+  /** The snapshot part of memory, as a view that the next tick overwrites. */
+  get state(): Float64Array {
+    return this.stepper.memory.subarray(0, this.program.stateSize);
   }
 
   /** Every change of parameters so far. Pass it as `retunes` to a new run to replay this one. */
@@ -192,12 +198,12 @@ export class Simulation {
 
   snapshot(): Snapshot {
     refuseHidden(this.compiled, 'A snapshot');
-    return { program: fingerprint(this.program), state: this.stepper.memory.slice(0, this.program.stateSize) };
+    return { program: this.identity, state: this.state.slice() };
   }
 
   restore({ program, state }: Snapshot): void {
     refuseHidden(this.compiled, 'A snapshot');
-    if (program !== fingerprint(this.program) || state.length !== this.program.stateSize) {
+    if (program !== this.identity || state.length !== this.program.stateSize) {
       throw new InputError(
         'This snapshot was taken from another diagram. Restore it into the scenario and options that made it.',
       );
@@ -210,6 +216,10 @@ export class Simulation {
   /** Unsubscribes the RxJS operators that serve as blocks. */
   close(): void {
     for (const host of this.hosts.splice(0)) host.stop?.();
+  }
+
+  private get identity(): string {
+    return (this.hash ??= fingerprint(this.program));
   }
 
   private moveToNative(): void {

@@ -30,7 +30,11 @@ const PATIENT = ['--hold', '5 s'];
 /** Starts the command in a process group of its own. */
 function started(args) {
   const cwd = folderWith({ 'bench.ts': BENCH, 'hangs.ts': HANGS });
-  const child = spawn(process.execPath, [commandPath, 'rig', ...args, '--out', 'live.csv', '--record', 'run.rec', '--json'], { cwd, detached: true });
+  const child = spawn(
+    process.execPath,
+    [commandPath, 'rig', ...args, '--out', 'live.csv', '--record', 'run.rec', '--json'],
+    { cwd, detached: true },
+  );
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (text) => (output[name] += text));
   const read = (name) => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), 'utf8') : '');
@@ -39,7 +43,11 @@ function started(args) {
     cwd,
     read,
     hasLogged: (rows) => until(() => read('live.csv.partial').split('\n').length > rows + 1, `${rows} rows`),
-    ended: once(child, 'close').then(([status]) => ({ status, ...output, json: output.stdout && JSON.parse(output.stdout) })),
+    ended: once(child, 'close').then(([status]) => ({
+      status,
+      ...output,
+      json: output.stdout && JSON.parse(output.stdout),
+    })),
   };
 }
 
@@ -69,7 +77,18 @@ const RELEASED = / 145 0 0 0 0 128 173$/;
 
 withPty('a rig reads a sketch through a pty, and its recording replays bit for bit', async () => {
   const pty = await sketch();
-  const run = started(['bench.ts', '--port', pty.path, '--device', 'lines', '--columns', 'a,b', '--ticks', '20', ...PATIENT]);
+  const run = started([
+    'bench.ts',
+    '--port',
+    pty.path,
+    '--device',
+    'lines',
+    '--columns',
+    'a,b',
+    '--ticks',
+    '20',
+    ...PATIENT,
+  ]);
   const { status, json, stderr } = await run.ended;
   pty.unplug();
   assert.equal([status, json.ticks, json.final.a], [0, 20, -json.final.b / 10], stderr);
@@ -99,7 +118,11 @@ withPty('unplugging, even in a flood, ends the run with its log intact', async (
 withPty('a locked port, a missing one and a plain file are refused, and leave no files', async () => {
   const pty = await openPty();
   const holder = await openSerial(pty.path, 115_200);
-  for (const [port, cause] of [[pty.path, /locked by another program/], ['absent', /no such port/], ['hangs.ts', /not a serial port/]]) {
+  for (const [port, cause] of [
+    [pty.path, /locked by another program/],
+    ['absent', /no such port/],
+    ['hangs.ts', /not a serial port/],
+  ]) {
     const run = started(['bench.ts', '--port', port, '--columns', 'a,b']);
     const { status, stderr } = await run.ended;
     assert.equal([status, run.read('run.rec'), run.read('run.rec.partial')], [2, '', '']);
@@ -132,7 +155,9 @@ withPty('a simulation that hangs, and is then killed, still stops the Create 2 a
   }
   await create.hasHeard(RELEASED);
   await create.unplug();
-  const { json } = tickwire(['run', 'hangs.ts', '--replay', 'run.rec.partial', '--ticks', '1', '--json'], { cwd: run.cwd });
+  const { json } = tickwire(['run', 'hangs.ts', '--replay', 'run.rec.partial', '--ticks', '1', '--json'], {
+    cwd: run.cwd,
+  });
   assert.equal(json.final.wheels, [0.1, 0.1]);
 });
 
@@ -141,14 +166,20 @@ withPty('so does the death of the process that holds the port', async () => {
   const run = started([SEARCH, ...create.args]);
   await run.hasLogged(5);
   const children = readFileSync(`/proc/${run.pid}/task/${run.pid}/children`, 'utf8').trim().split(' ');
-  process.kill(Number(children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('port-worker'))), 'SIGKILL');
+  process.kill(
+    Number(children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('port-worker'))),
+    'SIGKILL',
+  );
   assert.is((await run.ended).json.stopped, 'port lost');
   await create.hasHeard(RELEASED);
   await create.unplug();
 });
 
 test('--emulate picks the device for the robot, and needs no port', () => {
-  for (const [file, channel] of [[SEARCH, 'bump'], ['scenarios/rover-search.ts', 'voltage']]) {
+  for (const [file, channel] of [
+    [SEARCH, 'bump'],
+    ['scenarios/rover-search.ts', 'voltage'],
+  ]) {
     const { status, json } = tickwire(['rig', file, '--emulate', '--ticks', '5', '--json']);
     assert.equal([status, json.ticks, json.simulated, json.badFrames], [0, 5, [], 0]);
     assert.ok(json.unmatched.includes(channel));

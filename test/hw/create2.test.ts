@@ -56,24 +56,46 @@ test('fractions of a mm/s reach the wheels over several ticks', async () => {
 
 test('encoders roll over both ways at both boundaries, and speed is by frames', async () => {
   for (const first of [32_700, 65_500, 32_800, 40]) {
-    const { frames } = await driven(logging({ odometry: ['m'], wheelSpeeds: ['m/s'] }), (n) => ({ left: first + 3 * n, right: first - 5 * n }));
+    const { frames } = await driven(logging({ odometry: ['m'], wheelSpeeds: ['m/s'] }), (n) => ({
+      left: first + 3 * n,
+      right: first - 5 * n,
+    }));
     for (const { values, time } of frames.slice(1)) {
-      assertNear(values.wheelSpeeds, [3, -5].map((counts) => (counts * METRES_PER_COUNT) / 0.015), 1e-6);
-      assertNear(values.odometry, values.wheelSpeeds.map((speed) => speed * time), 0.003);
+      assertNear(
+        values.wheelSpeeds,
+        [3, -5].map((counts) => (counts * METRES_PER_COUNT) / 0.015),
+        1e-6,
+      );
+      assertNear(
+        values.odometry,
+        values.wheelSpeeds.map((speed) => speed * time),
+        0.003,
+      );
     }
   }
 });
 
 test('a bump of one frame is seen, on the right side, and units are converted', async () => {
-  const { frames, final } = await driven(logging({ bumps: [undefined], current: 'mA', voltage: 'V', charge: 'mAh' }), (n) => ({
-    bumps: { 20: 1, 41: 2 }[n],
-  }));
-  assert.equal(frames.map(({ values }) => String(values.bumps)).filter((bumps) => bumps !== '0,0'), ['0,1', '1,0']);
+  const { frames, final } = await driven(
+    logging({ bumps: [undefined], current: 'mA', voltage: 'V', charge: 'mAh' }),
+    (n) => ({
+      bumps: { 20: 1, 41: 2 }[n],
+    }),
+  );
+  assert.equal(
+    frames.map(({ values }) => String(values.bumps)).filter((bumps) => bumps !== '0,0'),
+    ['0,1', '1,0'],
+  );
   assert.equal([final.current, final.voltage, final.charge], [400, 15.2, 2000]);
 });
 
 test('a robot that reports its modes one too high is driven, and its fall to Passive is seen', async () => {
-  const { stopped, ticks, message } = await driven(cruising([0.1, 0.1]), (n) => (n > 60 ? { mode: 2, bumps: 4 } : {}), {}, { modeOffset: 1 });
+  const { stopped, ticks, message } = await driven(
+    cruising([0.1, 0.1]),
+    (n) => (n > 60 ? { mode: 2, bumps: 4 } : {}),
+    {},
+    { modeOffset: 1 },
+  );
   assert.is(stopped, 'left safe mode');
   assert.ok(ticks > 30);
   assert.match(message, /a wheel dropped/);
@@ -84,20 +106,26 @@ test('a robot on its charger, or asleep, is never driven, and the message says w
   const asleep = await driven(cruising([0.1, 0.1]), () => undefined);
   assert.match(docked.message, /off its charger/);
   assert.match(asleep.message, /sent nothing at 115200 baud. Press Clean/);
-  for (const { ticks, stopped, failed } of [docked, asleep]) assert.equal([ticks, stopped, failed], [0, 'silent device', true]);
+  for (const { ticks, stopped, failed } of [docked, asleep])
+    assert.equal([ticks, stopped, failed], [0, 'silent device', true]);
 });
 
 test('unasked text costs one bad frame, and a restart ends the run with the wheels stopped', async () => {
   const text = await driven(cruising([0.1, 0.1]), (n) => (n === 30 ? '    Flash CRC successful: 0x0 (0x0)\n\r' : {}));
   assert.equal([text.failed, text.badFrames], [false, 1]);
-  const restart = await driven(cruising([0.1, 0.1]), (n) => (n < 30 ? {} : n === 30 && 'Soft reset!\r\nRoomba by iRobot!\r\nstm32\r\n'));
+  const restart = await driven(cruising([0.1, 0.1]), (n) =>
+    n < 30 ? {} : n === 30 && 'Soft reset!\r\nRoomba by iRobot!\r\nstm32\r\n',
+  );
   assert.is(restart.stopped, 'stale sensor');
   assert.match(restart.message, /restarts/);
   assert.equal([...restart.port.sent.at(-1).bytes], [145, 0, 0, 0, 0, 128, 173]);
 });
 
 function assertAgrees(live, simulated) {
-  assert.equal([live.stopped, live.final.steps, live.final.turns], ['found', simulated.final.steps, simulated.final.turns]);
+  assert.equal(
+    [live.stopped, live.final.steps, live.final.turns],
+    ['found', simulated.final.steps, simulated.final.turns],
+  );
   const gap = live.final.used / simulated.final.used - 1;
   assert.ok(Math.abs(gap) < 0.02, `the charge differs by ${100 * gap}%`);
 }
@@ -108,7 +136,9 @@ test('the emulated robot finds the target on the charge of the simulation, with 
     draft.options.policy = 'no-step-back';
   });
   for (const seed of [1, 2]) {
-    const devices = pair().slice(0, seed).map((device) => ({ device }));
+    const devices = pair()
+      .slice(0, seed)
+      .map((device) => ({ device }));
     const live = await virtualTime().rig(mission, { devices, emulate: true, seed });
     assert.equal(live.simulated, seed === 1 ? ['onTarget'] : []);
     assertAgrees(live, await run(mission, { seed }));

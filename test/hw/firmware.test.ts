@@ -13,14 +13,31 @@ import { assertNear, folderWith, testWith } from '../support.ts';
 import { rigInLockstep } from './support.ts';
 
 const ARDUINO = '/usr/share/arduino/hardware/arduino/avr';
-const CORE = ['main.cpp', 'HardwareSerial.cpp', 'HardwareSerial0.cpp', 'Print.cpp', 'hooks.c', 'wiring.c', 'wiring_analog.c', 'wiring_digital.c', 'WInterrupts.c'];
+const CORE = [
+  'main.cpp',
+  'HardwareSerial.cpp',
+  'HardwareSerial0.cpp',
+  'Print.cpp',
+  'hooks.c',
+  'wiring.c',
+  'wiring_analog.c',
+  'wiring_digital.c',
+  'WInterrupts.c',
+];
 const COUNTS_PER_METRE = 1000;
 
 let elf;
 function buildSketch() {
   const path = join(folderWith(), 'sketch.elf');
   execFileSync('avr-gcc', [
-    ...['-mmcu=atmega2560', '-Os', '-DF_CPU=16000000L', '-DDECIMAL_DIG=__DECIMAL_DIG__', '-ffunction-sections', '-Wl,--gc-sections'],
+    ...[
+      '-mmcu=atmega2560',
+      '-Os',
+      '-DF_CPU=16000000L',
+      '-DDECIMAL_DIG=__DECIMAL_DIG__',
+      '-ffunction-sections',
+      '-Wl,--gc-sections',
+    ],
     ...[`-I${ARDUINO}/cores/arduino`, `-I${ARDUINO}/variants/mega`, '-o', path],
     ...CORE.map((file) => `${ARDUINO}/cores/arduino/${file}`),
     ...['-x', 'c++', 'hw/firmware/tickwire_mega/tickwire_mega.ino'],
@@ -82,7 +99,9 @@ function board() {
 }
 
 const withAvr = testWith('avr-gcc', 'socat');
-const behindPty = (chip) => (clock) => [{ write: chip.write, received: pace(5, clock).pipe(map(() => ({ bytes: chip.run(5) }))) }];
+const behindPty = (chip) => (clock) => [
+  { write: chip.write, received: pace(5, clock).pipe(map(() => ({ bytes: chip.run(5) }))) },
+];
 const device = mega({ acs712: 5, countsPerMetre: COUNTS_PER_METRE });
 
 const speedLoop = scenario({
@@ -103,7 +122,11 @@ withAvr('the sketch closes a speed loop through a pty, and stops its motors when
   const currents = result.frames.slice(35, 65).map(({ values }) => values.current);
   assertNear(currents.reduce((sum, value) => sum + value) / 30, (2 * 0.3) / 0.4, 0.06);
   assertNear([result.final.voltage, result.final.current], [7.6, 0], 0.02);
-  assertNear(result.final.odometry, chip.wheels.map(({ travel }) => travel), 0.002);
+  assertNear(
+    result.final.odometry,
+    chip.wheels.map(({ travel }) => travel),
+    0.002,
+  );
 
   const stoppedAt = chip.history.findLastIndex(([left, right]) => left !== 0 || right !== 0);
   assertNear(stoppedAt - cutAt, 250, 30);

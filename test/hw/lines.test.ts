@@ -13,13 +13,19 @@ const columns = ['a', 'b'];
 async function printed(speak, settings = {}, subject = ab, options = {}) {
   const time = virtualTime();
   const port = scripted(time, 10, speak);
-  return { ...(await time.rig(subject, { devices: [{ device: lines(settings), port }], ticks: 40, ...options })), port };
+  return {
+    ...(await time.rig(subject, { devices: [{ device: lines(settings), port }], ticks: 40, ...options })),
+    port,
+  };
 }
 const distinct = ({ frames }, name) => [...new Set(frames.map(({ values }) => values[name]))];
 
 test('each way that sketches print gives the same values', async () => {
   const ways = [
-    ...['1.5,-2\n', '1.5\t-2\r\n', ' 1.5  -2.00 \r', '1.5, -2,\r\n\r\n', '1.5;-2e0\n'].map((line) => [() => line, { columns }]),
+    ...['1.5,-2\n', '1.5\t-2\r\n', ' 1.5  -2.00 \r', '1.5, -2,\r\n\r\n', '1.5;-2e0\n'].map((line) => [
+      () => line,
+      { columns },
+    ]),
     [() => '7,1.5,ovf,-2\n', { columns: ['_', 'a', 'spare', 'b'] }],
     [(n) => ['Hello world\n', 'B,A\n', 'Starting up\n'][n] ?? '-2,1.5\n'],
     [(n) => (n % 9 ? '1.5 -2\n' : 'a b\n')],
@@ -47,7 +53,18 @@ test('a first line that was cut short is not believed', async () => {
 });
 
 test('nan, inf, ovf, empty fields and wrong counts never become values', async () => {
-  const bad = ['nan,9\n', '9,inf\n', 'ovf,9\n', ',9\n', '9\n', '9,9,9\n', '0x9,9\n', '1e999,9\n', '9,9\xff\n', '9,,9\n'];
+  const bad = [
+    'nan,9\n',
+    '9,inf\n',
+    'ovf,9\n',
+    ',9\n',
+    '9\n',
+    '9,9,9\n',
+    '0x9,9\n',
+    '1e999,9\n',
+    '9,9\xff\n',
+    '9,,9\n',
+  ];
   const result = await printed((n) => bad[n - 20] ?? '1,-0.00\n', { columns });
   assert.equal([distinct(result, 'a'), distinct(result, 'b'), result.badFrames, result.failed], [[1], [0], 10, false]);
   assert.ok(result.stale > 0);
@@ -60,7 +77,10 @@ test('counters and clocks roll over, signed or not, and a restart is no rollover
   const settings = { columns, clock: 'a', wrap: { b: 16 } };
   for (const print of [(value) => value >>> 0, (value) => value | 0]) {
     for (const start of [2 ** 31 - 300_000, 2 ** 32 - 300_000]) {
-      const { frames, failed } = await printed((n) => `${print(start + n * 10_000)},${((-32_700 - 7 * n) << 16) >> 16}\n`, settings);
+      const { frames, failed } = await printed(
+        (n) => `${print(start + n * 10_000)},${((-32_700 - 7 * n) << 16) >> 16}\n`,
+        settings,
+      );
       const [first, last] = [frames[0].values, frames[39].values];
       assert.equal([failed, last.a - first.a, last.b - first.b], [false, 1_010_000, -707]);
     }
@@ -70,9 +90,15 @@ test('counters and clocks roll over, signed or not, and a restart is no rollover
 
 test('the run says what is live, what is simulated and what matches nothing', async () => {
   const { live, simulated, unmatched, final } = await printed(() => '1,2\n', { columns: ['a', 'bee'] });
-  assert.equal({ live, simulated, unmatched, final }, { live: ['a'], simulated: ['b'], unmatched: ['bee'], final: { a: 1, b: 0 } });
+  assert.equal(
+    { live, simulated, unmatched, final },
+    { live: ['a'], simulated: ['b'], unmatched: ['bee'], final: { a: 1, b: 0 } },
+  );
   assert.equal((await printed(() => '1,2\n', { columns }, ab, { live: ['b'] })).final, { a: 0, b: 2 });
-  await assertRefused(() => printed(() => '1\n', { columns: ['aa'] }), /Nothing in the scenario matches.*Did you mean "aa"/);
+  await assertRefused(
+    () => printed(() => '1\n', { columns: ['aa'] }),
+    /Nothing in the scenario matches.*Did you mean "aa"/,
+  );
   await assertRefused(() => printed(() => '1\n', { columns: ['v'] }, logging({ v: ['m'] })), /needs v\[0\], v\[1\]/);
   assert.match((await printed(() => '1,2\n')).message, /no header line.*--columns/);
   assert.match((await printed(() => '1,2,3\n', { columns })).message, /3 numbers, for 2 columns/);
@@ -81,7 +107,9 @@ test('the run says what is live, what is simulated and what matches nothing', as
 test('actuators go out as plain numbers, and as zeros at the end', async () => {
   const subject = scenario({ diagram: () => ({ a: sensor('a', 0), u: actuator('u', [1e-7, -2.5]) }) });
   const sent = async (settings) =>
-    (await printed(() => '1\n', { columns: ['a'], ...settings }, subject, { ticks: 1 })).port.sent.map(({ bytes }) => String(bytes));
+    (await printed(() => '1\n', { columns: ['a'], ...settings }, subject, { ticks: 1 })).port.sent.map(({ bytes }) =>
+      String(bytes),
+    );
   assert.equal(await sent({}), ['0,-2.5\n', '0,0\n']);
   assert.equal(await sent({ listenOnly: true }), []);
 });
@@ -115,7 +143,11 @@ test('after any noise, split anywhere, the next whole line is read', () => {
 test("the emulated sketch prints the scenario's own sensors, through any scale", async () => {
   const subject = scenario({ diagram: () => ({ t: sensor('t', clock()) }) });
   for (const settings of [{}, { columns: ['ms', 't'], clock: 'ms', scale: { t: 0.001 } }]) {
-    const { frames, live } = await virtualTime().rig(subject, { devices: [{ device: lines(settings) }], emulate: true, ticks: 50 });
+    const { frames, live } = await virtualTime().rig(subject, {
+      devices: [{ device: lines(settings) }],
+      emulate: true,
+      ticks: 50,
+    });
     assert.equal(live, ['t']);
     for (const { time, values } of frames) assertNear(values.t, time, 0.027);
   }

@@ -17,7 +17,9 @@ async function heardAs(subject, speak, settings = {}) {
   const device = mega({ acs712: 5, countsPerMetre: 1000, ...settings });
   return { ...(await time.rig(subject, { devices: [{ device, port }], ticks: 60 })), port };
 }
-const driving = scenario({ diagram: () => ({ wheels: actuator('wheels', [0.58, -1]), current: sensor('current', 0) }) });
+const driving = scenario({
+  diagram: () => ({ wheels: actuator('wheels', [0.58, -1]), current: sensor('current', 0) }),
+});
 
 test('lines carry CRC-16/XMODEM, and any one changed byte is caught', () => {
   // Python's binascii.crc_hqx gives this sum.
@@ -32,8 +34,15 @@ test('lines carry CRC-16/XMODEM, and any one changed byte is caught', () => {
 });
 
 test('count 549 is 1 A on the 5 A part, and each variant has its own scale', async () => {
-  for (const [acs712, amperesPerCount] of [[5, 0.0264], [20, 0.0488], [30, 0.074]]) {
-    const { final } = await heardAs(logging({ current: 'A', voltage: 'V' }), (n) => sample(n), { acs712, restCurrent: '100 mA' });
+  for (const [acs712, amperesPerCount] of [
+    [5, 0.0264],
+    [20, 0.0488],
+    [30, 0.074],
+  ]) {
+    const { final } = await heardAs(logging({ current: 'A', voltage: 'V' }), (n) => sample(n), {
+      acs712,
+      restCurrent: '100 mA',
+    });
     assertNear([final.current, final.voltage], [0.1 + 37 * amperesPerCount, 7.5], 0.002);
   }
   await assertRefused(() => mega({}), /--acs712 5, 20 or 30/);
@@ -78,7 +87,10 @@ test('each damaged or lost line counts once', async () => {
 });
 
 test('a saturated current sensor, and commands that go unheard, end the run', async () => {
-  assert.match((await heardAs(driving, (n) => sample(n, n > 20 ? { current: 1023 * 16 } : {}))).message, /"current".*end of its range/);
+  assert.match(
+    (await heardAs(driving, (n) => sample(n, n > 20 ? { current: 1023 * 16 } : {}))).message,
+    /"current".*end of its range/,
+  );
   assert.is((await heardAs(driving, (n) => sample(n, { heard: 0 }))).stopped, 'commands lost');
 });
 

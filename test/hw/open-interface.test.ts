@@ -35,14 +35,47 @@ const VECTORS = [
   [[35], hex('13 02 23 01 C7'), { 35: 1 }],
   [[35], hex('13 02 23 02 C6'), { 35: 2 }],
   [[7, 35, 22], hex('13 07 07 00 23 02 16 41 AA B9'), { 7: 0, 35: 2, 22: 16810 }],
-  [[0], framed(0, ...GROUP_0), { ...zeros(7, 26), 8: 1, 19: -185, 20: 5, 21: 4, 22: 16727, 23: 55, 24: 29, 25: 2696, 26: 2696 }],
+  [
+    [0],
+    framed(0, ...GROUP_0),
+    { ...zeros(7, 26), 8: 1, 19: -185, 20: 5, 21: 4, 22: 16727, 23: 55, 24: 29, 25: 2696, 26: 2696 },
+  ],
   [
     [100],
     framed(100, ...GROUP_100),
     {
       ...zeros(7, 58),
-      ...{ 8: 1, 21: 4, 22: 16699, 23: -39, 24: 29, 25: 2696, 26: 2696, 27: 150, 28: 2371, 29: 1699, 30: 2292, 31: 2376 },
-      ...{ 34: 2, 35: 2, 43: 5818, 44: 4788, 45: 48, 47: 4, 48: 2, 49: 4, 50: 150, 51: 601, 54: 10, 55: 8, 56: 15, 57: 26, 58: 2 },
+      ...{
+        8: 1,
+        21: 4,
+        22: 16699,
+        23: -39,
+        24: 29,
+        25: 2696,
+        26: 2696,
+        27: 150,
+        28: 2371,
+        29: 1699,
+        30: 2292,
+        31: 2376,
+      },
+      ...{
+        34: 2,
+        35: 2,
+        43: 5818,
+        44: 4788,
+        45: 48,
+        47: 4,
+        48: 2,
+        49: 4,
+        50: 150,
+        51: 601,
+        54: 10,
+        55: 8,
+        56: 15,
+        57: 26,
+        58: 2,
+      },
     },
   ],
 ];
@@ -52,7 +85,13 @@ test('every known frame decodes, split at every byte, and encodes again', () => 
     const expected = { frames: [packets], gaps: 0 };
     for (let cut = 0; cut <= bytes.length; cut++)
       assert.equal(decoded(ids, [bytes.subarray(0, cut), bytes.subarray(cut)]), expected);
-    assert.equal(decoded(ids, [...bytes].map((byte) => Uint8Array.of(byte))), expected);
+    assert.equal(
+      decoded(
+        ids,
+        [...bytes].map((byte) => Uint8Array.of(byte)),
+      ),
+      expected,
+    );
     assert.equal(encodeFrame(ids, packets), bytes);
   }
 });
@@ -70,12 +109,10 @@ test('no frame is lost or invented among noise, cut frames and banners', () => {
   const ids = [7, 22, 23, 25, 26, 35, 43, 44];
   const byte = fc.oneof(fc.constantFrom(19, 22, 7), fc.nat(255));
   const word = fc.tuple(byte, byte);
-  const frame = fc
-    .tuple(word, word)
-    .map(([volts, left]) => ({
-      left: Buffer.from(left).readInt16BE(),
-      bytes: framed(7, 0, 22, ...volts, 23, 255, 0, 25, 10, 0, 26, 10, 19, 35, 2, 43, ...left, 44, 19, 22),
-    }));
+  const frame = fc.tuple(word, word).map(([volts, left]) => ({
+    left: Buffer.from(left).readInt16BE(),
+    bytes: framed(7, 0, 22, ...volts, 23, 255, 0, 25, 10, 0, 26, 10, 19, 35, 2, 43, ...left, 44, 19, 22),
+  }));
   const noise = fc.oneof(
     fc.array(byte, { maxLength: 60 }).map(Buffer.from),
     fc.tuple(frame, fc.nat(20)).map(([{ bytes }, length]) => bytes.subarray(0, length)),
@@ -87,14 +124,20 @@ test('no frame is lost or invented among noise, cut frames and banners', () => {
       )
       .map((text) => Buffer.from(text, 'latin1')),
   );
-  const property = fc.property(fc.array(fc.tuple(noise, frame), { minLength: 1 }), fc.integer({ min: 1, max: 70 }), (parts, size) => {
-    const stream = Buffer.concat(parts.flatMap(([before, { bytes }]) => [before, bytes]));
-    const chunks = Array.from({ length: Math.ceil(stream.length / size) }, (_, at) => stream.subarray(at * size, (at + 1) * size));
-    assert.equal(
-      decoded(ids, chunks).frames.map((packets) => packets[43]),
-      parts.map(([, { left }]) => left),
-    );
-  });
+  const property = fc.property(
+    fc.array(fc.tuple(noise, frame), { minLength: 1 }),
+    fc.integer({ min: 1, max: 70 }),
+    (parts, size) => {
+      const stream = Buffer.concat(parts.flatMap(([before, { bytes }]) => [before, bytes]));
+      const chunks = Array.from({ length: Math.ceil(stream.length / size) }, (_, at) =>
+        stream.subarray(at * size, (at + 1) * size),
+      );
+      assert.equal(
+        decoded(ids, chunks).frames.map((packets) => packets[43]),
+        parts.map(([, { left }]) => left),
+      );
+    },
+  );
   fc.assert(property, { seed: 19, numRuns: 500 });
 });
 

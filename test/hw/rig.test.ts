@@ -28,7 +28,10 @@ async function benched(speak, { time = virtualTime(), subject = bench, ...option
 
 async function assertReplays({ frames, port, record, csv, ...live }, subject = bench) {
   const [out, again] = [join(folderWith(), 'replay.csv'), []];
-  assert.equal(await replay(subject, record, { out, onTick: (frame) => again.push(frame) }), { ...live, asRecorded: true });
+  assert.equal(await replay(subject, record, { out, onTick: (frame) => again.push(frame) }), {
+    ...live,
+    asRecorded: true,
+  });
   assert.equal(again, frames);
   assert.is(readFileSync(out, 'utf8'), csv);
 }
@@ -65,7 +68,10 @@ test('a stall of over five seconds ends the run', async () => {
 });
 
 test('silence is borne for the hold limit and no longer', async () => {
-  for (const [hold, limit] of [[undefined, 500], ['100 ms', 100]]) {
+  for (const [hold, limit] of [
+    [undefined, 500],
+    ['100 ms', 100],
+  ]) {
     const result = await benched((_n, time) => time <= 300 && '1\n', { hold });
     assert.is(result.stopped, 'stale sensor');
     assert.match(result.message, new RegExp(`"current" for ${limit} ms`));
@@ -109,7 +115,11 @@ test('the seed, settings, retunes and Observable sources are all recorded', asyn
   const [time, stick] = [virtualTime(), new Subject()];
   const subject = scenario({
     params: { k: 2 },
-    diagram: (context) => ({ ...bench.diagram(context), k: context.params.k, stick: fromObservable(stick, { take: 'latest', initial: 0 }) }),
+    diagram: (context) => ({
+      ...bench.diagram(context),
+      k: context.params.k,
+      stick: fromObservable(stick, { take: 'latest', initial: 0 }),
+    }),
   });
   time.scheduler.schedule(() => stick.next(0.1), 900);
   const retune = timer(500, time.scheduler).pipe(map(() => ({ k: 1 / 3 })));
@@ -171,7 +181,10 @@ test("a user's own device runs and replays", async () => {
     },
   };
   const time = virtualTime();
-  const { final, record } = await benched(() => '', { time, devices: [{ device: meter, port: scripted(time, 10, () => 'ff\n') }] });
+  const { final, record } = await benched(() => '', {
+    time,
+    devices: [{ device: meter, port: scripted(time, 10, () => 'ff\n') }],
+  });
   assert.is(final.current, 255);
   assert.equal((await replay(bench, record, { devices: [meter] })).final, final);
 });

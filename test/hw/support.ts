@@ -87,7 +87,10 @@ export async function until(condition, what = 'the condition') {
 export async function openPty() {
   const folder = folderWith();
   const path = join(folder, 'port');
-  const socat = spawn('socat', ['pty,raw,echo=0,link=port', 'stdio'], { cwd: folder, stdio: ['pipe', 'pipe', 'ignore'] });
+  const socat = spawn('socat', ['pty,raw,echo=0,link=port', 'stdio'], {
+    cwd: folder,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
   socat.stdin.on('error', () => {});
   process.on('exit', () => socat.kill());
   await until(() => existsSync(path), 'socat');

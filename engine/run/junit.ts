@@ -1,0 +1,29 @@
+import type { RunResult } from './result.ts';
+
+/** XML 1.0 cannot hold most control characters at all. */
+const attribute = (text: string): string =>
+  `"${text.replace(/[^\P{Cc}\n\t]|[\p{Cs}\uFFFE\uFFFF]/gu, ' ').replace(/[&<>"\n\t]/g, (character) => `&#${character.charCodeAt(0)};`)}"`;
+
+/** A run as JUnit XML: a test case for each check, and one called `run`, which is an error if anything else failed it. */
+export function junitXml(suite: string, { checks = [], failed, message, time }: RunResult): string {
+  const kinds = { passed: undefined, failed: 'failure', undecided: 'skipped' };
+  const isBroken = failed && !checks.some(({ status }) => status === 'failed');
+  const cases = [
+    ...checks.map((check) => ({ ...check, kind: kinds[check.status] })),
+    { name: 'run', message, kind: isBroken ? 'error' : undefined },
+  ];
+  const total = (wanted: string): number => cases.filter(({ kind }) => kind === wanted).length;
+  const totals = `tests="${cases.length}" failures="${total('failure')}" errors="${total('error')}" skipped="${total('skipped')}" time="${time}"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${totals}>`,
+    `  <testsuite name=${attribute(suite)} ${totals}>`,
+    ...cases.map(
+      ({ name, kind, message = '' }) =>
+        `    <testcase classname=${attribute(suite)} name=${attribute(name)}${kind ? `><${kind} message=${attribute(message)}/></testcase>` : '/>'}`,
+    ),
+    '  </testsuite>',
+    '</testsuites>',
+    '',
+  ].join('\n');
+}
