@@ -9,7 +9,7 @@ import { Connection } from './connection.ts';
 import type { Device } from './device.ts';
 import type { Link } from './link.ts';
 import type { RigEvent, Setup } from './recording.ts';
-import { channelsOf, eligible, join, joinActuators, type Wiring, wiringOf } from './wiring.ts';
+import { channelsOf, eligible, type Joint, join, joinActuators, type Wiring, wiringOf } from './wiring.ts';
 
 /** An Arduino Mega's bootloader can take five of these seconds. */
 const START_LIMIT_MILLISECONDS = 10_000;
@@ -67,12 +67,11 @@ export class Session {
   private readonly changes = new Map<string, (simulation: Simulation) => void>();
   private readonly counts = { late: 0, stale: 0 };
   private readonly microsecondsLate = createHistogram();
-  /** Gives the session its wires, or none for a replay. */
-  readonly connect: (links?: readonly Link[]) => void;
+  private readonly outlets: Joint[][];
 
   constructor(
     private readonly scenario: Scenario,
-    devices: readonly Device[],
+    private readonly devices: readonly Device[],
     private readonly setup: Setup,
     private readonly listeners: SessionListeners,
   ) {
@@ -85,22 +84,27 @@ export class Session {
     this.length = lengthOf(this.plain, setup);
     this.simulation = new Simulation(this.plain, { seed: setup.seed, backend: 'js' });
     this.wiring = { live: [], simulated: marks.map(({ name }) => name), unmatched: [] };
-    const outlets = joinActuators(eligible(marks, 'actuator', setup.live), devices, this.tickMs);
-    this.connect = (links) => {
-      this.connections = devices.map(
-        (device, port) =>
-          new Connection(device, {
-            link: links?.[port],
-            portName: setup.devices[port].port,
-            sensors: channelsOf(eligible(marks, 'sensor', setup.live)),
-            outlets: outlets[port],
-            hold: setup.hold,
-            patience: Math.max(setup.hold / 2, 2.5 * this.tickMs),
-            onOffer: () => this.wire(),
-            onFailure: (stopped, message) => this.end({ stopped, failed: true, message }),
-          }),
-      );
-    };
+    this.outlets = joinActuators(eligible(marks, 'actuator', setup.live), devices, this.tickMs);
+  }
+
+  /** Gives the session its wires, or none for a replay. */
+  connect(links?: readonly Link[]): void {
+    const { setup } = this;
+    this.connections = this.devices.map(
+      (device, port) =>
+        new Connection(device, {
+          link: links?.[port],
+          portName: setup.devices[port].port,
+          sensors: channelsOf(eligible(this.plain.marks, 'sensor', setup.live)),
+          outlets: this.outlets[port],
+          hold: setup.hold,
+          patience: Math.max(setup.hold / 2, 2.5 * this.tickMs),
+          onOffer: () => this.wire(),
+          onFailure: (stopped, message) => this.end({ stopped, failed: true, message }),
+        }),
+    );
+    // A driver may have made its offer as it opened.
+    this.wire();
   }
 
   get isOver(): boolean {

@@ -67,7 +67,7 @@ function open(host: DeviceHost, calibration: Calibration): Driver {
   const { stepsPerAmpere, restCurrent, countsPerMetre, stepsPerBatteryVolt, dutyPerSpeed } = calibration;
   const travel = odometer(1 / (countsPerMetre ?? 1));
   const rounders = WHEELS.map(() => carryingRound(FULL_DUTY));
-  let last: { sequence: number; micros: number; heard: number } | undefined;
+  let last: { sequence: number; micros: number; heard: number; counts: number[] } | undefined;
   let isReady = false;
   let damaged = 0;
   let commands = 0;
@@ -86,7 +86,7 @@ function open(host: DeviceHost, calibration: Calibration): Driver {
   const onSample = (fields: readonly number[]): void => {
     const [sequence, micros, zero, current, battery, left, right, heard] = fields;
     const before = last;
-    last = { sequence, micros, heard };
+    last = { sequence, micros, heard, counts: [left, right] };
     if (!before) return;
     // Both counters wrap, but only a restart puts them out of step with each other.
     const [samples, elapsed] = [wrappedStep(before.sequence, sequence, 16), wrappedStep(before.micros, micros, 32)];
@@ -100,8 +100,11 @@ function open(host: DeviceHost, calibration: Calibration): Driver {
     }
     if (isReady && samples - 1 > damaged) host.reject('lines were lost', samples - 1 - damaged);
     damaged = 0;
-    isReady = true;
-    host.offer([CURRENT, VOLTAGE, ...(countsPerMetre ? [...ODOMETRY, ...WHEEL_SPEEDS] : [])]);
+    if (!isReady) {
+      isReady = true;
+      travel(before.counts);
+      host.offer([CURRENT, VOLTAGE, ...(countsPerMetre ? [...ODOMETRY, ...WHEEL_SPEEDS] : [])]);
+    }
 
     if (heard !== before.heard) unanswered = { commands: 0, milliseconds: 0 };
     else if (unanswered.commands > 2) unanswered.milliseconds += elapsed / 1000;

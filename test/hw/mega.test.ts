@@ -65,7 +65,7 @@ test('the clock, the sequence number and the encoders roll over unnoticed', asyn
   assert.equal([failed, badFrames], [false, 0]);
   for (const { values, time } of frames) {
     assertNear(values.wheelSpeeds, [-0.002 / 0.01224, 0]);
-    assertNear(values.odometry, [(-0.002 / 0.01224) * time, 0], 0.003);
+    assertNear(values.odometry, [(-0.002 / 0.01224) * time - 0.002, 0], 0.003);
   }
 });
 
