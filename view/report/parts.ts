@@ -7,6 +7,9 @@ import type { Chart } from '../page-data.ts';
 export const data = (value: unknown): Markup =>
   new Markup(`<script type="application/json">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>`);
 
+export const unitOf = (units: Record<string, string>, name: string): string | undefined =>
+  Object.hasOwn(units, name) ? units[name] : undefined;
+
 export const withUnit = (name: string, unit?: string): string => (unit ? `${name} (${unit})` : name);
 
 /** Four significant digits, for a figure that is an estimate. */

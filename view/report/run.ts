@@ -7,7 +7,7 @@ import { type Taps, tapped } from '../observe.ts';
 import type { Timeline } from '../page-data.ts';
 import { diagramSection } from './diagram.ts';
 import { type Page, type ReportOptions, reporting, titleOf } from './page.ts';
-import { alert, data, type Fact, facts, scenarioSettings, section, settings } from './parts.ts';
+import { alert, data, type Fact, facts, scenarioSettings, section, settings, unitOf } from './parts.ts';
 import { PathRecorder, poseColumns, poseSignals } from './path.ts';
 import { PlotRecorder, plotList, plotsOf, zoomTools } from './time-plots.ts';
 
@@ -49,7 +49,7 @@ export class RunRecorder {
       lastTick: firstTick + Math.max(0, plots.envelope.ticks - 1),
     };
     const finals = Object.entries(final).flatMap(([name, value]): Fact[] =>
-      Array.isArray(value) ? [] : [[name, value, Object.hasOwn(units, name) ? units[name] : undefined]],
+      Array.isArray(value) ? [] : [[name, value, unitOf(units, name)]],
     );
     const signals = section(
       'Signals',
