@@ -85,7 +85,11 @@ export function drawChart(figure: HTMLElement): void {
     tip.textContent = text;
   };
   const span = (_plot: uPlot, least: number, most: number): uPlot.Range.MinMax =>
-    y.log ? [least / 1.3, most * 1.3] : bars ? [Math.min(0, least * 1.08), Math.max(0, most * 1.08) || Number(least >= 0)] : padded(least, most);
+    y.log
+      ? [least / 1.3, most * 1.3]
+      : bars
+        ? [Math.min(0, least * 1.08), Math.max(0, most * 1.08) || Number(least >= 0)]
+        : padded(least, most);
 
   mount(
     figure,
