@@ -1,4 +1,5 @@
 import type { RunResult } from '../engine/index.ts';
+import type { Sparklines } from '../view/sparklines.ts';
 import { count, readableTime, shortNumber, table } from './output.ts';
 
 const MOST_ELEMENTS = 8;
@@ -8,12 +9,21 @@ function shown(value: number | number[]): string {
   return `[${value.slice(0, MOST_ELEMENTS).map(shortNumber).join(', ')}${value.length > MOST_ELEMENTS ? ', …' : ''}]`;
 }
 
-/** How a run ended, and its final values. */
-export function describeRun({ stopped, failed, ticks, time, final, units, checks }: RunResult): string[] {
+function plotted(name: string, plots?: Sparklines): string {
+  const plot = plots?.of(name);
+  return plot ? `${plot.line}  ${shortNumber(plot.least)} to ${shortNumber(plot.most)}` : '';
+}
+
+/** How a run ended, and its final values, each with a small plot if it has one. */
+export function describeRun(
+  { stopped, failed, ticks, time, final, units, checks }: RunResult,
+  plots?: Sparklines,
+): string[] {
   const ending = failed ? `Failed (${stopped})` : stopped === 'duration' ? 'Finished' : `Stopped (${stopped})`;
   const rows = Object.entries(final).map(([name, value]) => [
     name,
     `${shown(value)} ${Object.hasOwn(units, name) ? units[name] : ''}`,
+    plotted(name, plots),
   ]);
   const verdicts = checks?.map(({ name, status, message }) => [
     name,

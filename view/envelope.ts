@@ -93,21 +93,22 @@ function widen(
 ): void {
   let low = cells[bucket + LOW];
   let high = cells[bucket + HIGH];
-  let lowRow = -1;
-  let highRow = -1;
-  for (let row = 0, at = start; row < length; row++, at += width) {
+  let lowAt = -1;
+  let highAt = -1;
+  const [step, end] = [width | 0, (start + length * width) | 0];
+  for (let at = start | 0; at < end; at = (at + step) | 0) {
     const value = numbers[at];
     if (value < low) {
       low = value;
-      lowRow = row;
+      lowAt = at;
     }
     if (value >= high) {
       high = value;
-      highRow = row;
+      highAt = at;
     }
   }
   cells[bucket + LOW] = low;
   cells[bucket + HIGH] = high;
-  if (lowRow >= 0) cells[bucket + LOW_TICK] = tick + lowRow;
-  if (highRow >= 0) cells[bucket + HIGH_TICK] = tick + highRow;
+  if (lowAt >= 0) cells[bucket + LOW_TICK] = tick + (lowAt - start) / width;
+  if (highAt >= 0) cells[bucket + HIGH_TICK] = tick + (highAt - start) / width;
 }

@@ -17,8 +17,9 @@ import {
 import { example, numberArgument } from '../options.ts';
 import { count, print, shortNumber, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { type ViewFlags, view, withReport } from '../viewing.ts';
 
-interface TrainFlags extends LogOptions, SearchOptions {
+interface TrainFlags extends LogOptions, SearchOptions, ViewFlags {
   inputs: string[];
   outputs: string[];
   hidden?: number[];
@@ -114,7 +115,7 @@ function checkTarget(out: string, logs: readonly string[]): void {
 }
 
 export function define(command: Command): void {
-  command
+  withReport(command, 'the fit, the regression and the error against size')
     .description('train a network on measured logs')
     .argument('<logs...>', 'CSV or other delimited text, one run a file')
     .requiredOption('--inputs <a,b>', 'columns, or inputs derived from them: rate(a), abs(a)', names)
@@ -152,15 +153,20 @@ export function define(command: Command): void {
       ),
     )
     .action(async (logs: string[], flags: TrainFlags) => {
-      const { inputs, outputs, columns, decimal, time, timeUnit, period, search, out, json, ...options } = flags;
+      const { inputs, outputs, columns, decimal, time, timeUnit, period, search, out, json, report, ...options } =
+        flags;
       if (out !== undefined) checkTarget(out, logs);
       const data = logData(logs, { inputs, outputs, columns, decimal, time, timeUnit, period });
-      const result = await withProgress<Training | Search>('step', (onProgress) =>
-        search
-          ? searchShapes(data, { ...options, method: search === true ? undefined : search, onProgress })
-          : train(data, { ...options, onProgress }),
-      );
-      if (out !== undefined) saveNetwork(resolve(out), result.network);
+      const fit = async (): Promise<Training | Search> => {
+        const result = await withProgress<Training | Search>('step', (onProgress) =>
+          search
+            ? searchShapes(data, { ...options, method: search === true ? undefined : search, onProgress })
+            : train(data, { ...options, onProgress }),
+        );
+        if (out !== undefined) saveNetwork(resolve(out), result.network);
+        return result;
+      };
+      const result = await (report === undefined ? fit() : (await view()).reportTraining(fit, { report }));
       for (const warning of result.warnings) console.error(`Warning: ${warning}`);
       print(json, summary(result), () => describe(result, out));
     });
