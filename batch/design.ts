@@ -1,7 +1,11 @@
-import { InputError, wholeNumber } from '../engine/errors.ts';
-import { readQuantity } from '../engine/units.ts';
+import { choose, InputError, wholeNumber } from '../engine/errors.ts';
+import type { Scenario, Settings } from '../engine/index.ts';
+import { paramValue } from '../engine/settings.ts';
+import { randomFrom } from './random.ts';
+import { type Choices, isParam, isRange, MOST_LEVELS, paramUnit, type Range, Span, withUnit } from './range.ts';
+import { latinHypercube, sobol } from './sampling.ts';
 
-/** One varied name. Point p takes `levels[⌊p / stride⌋ mod levels.length]`. */
+/** One varied name. Point p takes `levels[⌊p / stride⌋ mod levels.length]`. A parameter's levels are numbers. */
 export interface Factor<Levels extends ArrayLike<unknown> = ArrayLike<unknown>> {
   readonly name: string;
   readonly levels: Levels;
@@ -14,43 +18,107 @@ export interface Design {
   readonly points: number;
 }
 
-export const levelIndex = ({ levels, stride }: Factor, point: number): number =>
-  Math.floor(point / stride) % levels.length;
-
-/** `count` evenly spaced numbers, both ends included, rounded to 15 digits so that 0.1 + 0.2 reads 0.3. */
-export function linspace(from: number, to: number, count: number): number[] {
-  const last = wholeNumber('The count of a range', count, 1, 10_000_000) - 1;
-  return Array.from({ length: count }, (_, index) =>
-    index === 0 ? from : Number(((from * (last - index) + to * index) / last).toPrecision(15)),
-  );
+export interface DesignOptions {
+  /** A list or a range for each varied name. Every combination is run, and ranges with no count are sampled. */
+  vary?: Readonly<Record<string, Choices>>;
+  /** How many points to draw from the ranges that have no count. */
+  samples?: number;
+  /** How to draw them. Default `sobol`. */
+  design?: 'sobol' | 'lhs';
+  /** Points given one by one, as `readCases` gives them. Each is combined with all of `vary`. */
+  cases?: readonly Settings[];
+  /** The first seed. It also seeds a Latin hypercube. Default 0. */
+  seed?: number;
 }
 
-/** Every combination. The last name changes fastest. */
-export function fullGrid(values: Readonly<Record<string, ArrayLike<unknown>>>): Design {
+export const levelAt = <T>({ levels, stride }: Factor<ArrayLike<T>>, point: number): T =>
+  levels[Math.floor(point / stride) % levels.length];
+
+/** Numbers that worker threads read where they lie. */
+export function sharedNumbers(length: number, numberAt?: (index: number) => number): Float64Array {
+  const numbers = new Float64Array(new SharedArrayBuffer(8 * length));
+  if (numberAt) for (let index = 0; index < length; index++) numbers[index] = numberAt(index);
+  return numbers;
+}
+
+/** Names whose levels move together. */
+type Axis = readonly (readonly [name: string, levels: ArrayLike<unknown>])[];
+
+function listed(scenario: Scenario, name: string, values: ArrayLike<unknown>): ArrayLike<unknown> {
+  if (!isParam(scenario, name)) return values;
+  const unit = paramUnit(scenario, name);
+  return sharedNumbers(values.length, (index) => paramValue(name, values[index], unit));
+}
+
+function spanned(scenario: Scenario, name: string, { unit }: Span, numbers: ArrayLike<number>): ArrayLike<unknown> {
+  if (!isParam(scenario, name)) return Array.from(numbers, (number) => withUnit(number, unit));
+  return numbers instanceof Float64Array ? numbers : sharedNumbers(numbers.length, (index) => numbers[index]);
+}
+
+/** The values of a list, or of a range with a count. */
+export function levelsOf(scenario: Scenario, name: string, choices: Choices): ArrayLike<unknown> {
+  if (!isRange(name, choices)) return listed(scenario, name, choices);
+  const span = new Span(scenario, name, choices);
+  return spanned(scenario, name, span, span.steps(choices.count as number));
+}
+
+export const isContinuous = (name: string, choices: Choices): choices is Range =>
+  isRange(name, choices) && choices.count === undefined;
+
+function sampled(scenario: Scenario, ranges: [string, Range][], { samples, design, seed = 0 }: DesignOptions): Axis {
+  if (ranges.length === 0 && samples === undefined && design === undefined) return [];
+  if (ranges.length === 0)
+    throw new InputError('There is nothing to sample. Vary a name over a range with no count, as in speed=0.1:0.2.');
+  if (samples === undefined)
+    throw new InputError(
+      `The range for "${ranges[0][0]}" needs a count, as in from:to:count, or a number of points to draw (--samples N).`,
+    );
+  const count = wholeNumber('The number of samples', samples, 1, MOST_LEVELS);
+  const columns = ranges.map(() => sharedNumbers(count));
+  choose('design', design ?? 'sobol', { sobol, lhs: latinHypercube })(columns, randomFrom(seed));
+  return ranges.map(([name, range], index) => {
+    const [span, column] = [new Span(scenario, name, range), columns[index]];
+    for (let point = 0; point < count; point++) column[point] = span.at(column[point]);
+    return [name, spanned(scenario, name, span, column)];
+  });
+}
+
+function given(scenario: Scenario, cases: readonly Settings[] | undefined): Axis {
+  if (cases === undefined) return [];
+  const names = Object.keys(cases[0] ?? {});
+  if (names.length === 0) throw new InputError('The list of cases is empty.');
+  const odd = cases.findIndex(
+    (each) => Object.keys(each).length !== names.length || names.some((name) => !(name in each)),
+  );
+  if (odd >= 0) throw new InputError(`Case ${odd + 1} must give the same names as the first: ${names.join(', ')}.`);
+  return names.map((name) => [
+    name,
+    listed(
+      scenario,
+      name,
+      cases.map((each) => each[name]),
+    ),
+  ]);
+}
+
+/** Cases change slowest, then samples, then each other name in turn. */
+export function designOf(scenario: Scenario, options: DesignOptions): Design {
+  const varied = Object.entries(options.vary ?? {});
+  const ranges = varied.filter((entry): entry is [string, Range] => isContinuous(...entry));
+  const axes: Axis[] = [
+    given(scenario, options.cases),
+    sampled(scenario, ranges, options),
+    ...varied
+      .filter((entry) => !isContinuous(...entry))
+      .map(([name, choices]): Axis => [[name, levelsOf(scenario, name, choices)]]),
+  ];
+  const twice = axes[0].find(([name]) => varied.some(([other]) => other === name));
+  if (twice) throw new InputError(`"${twice[0]}" is both varied and given by the cases. Choose one.`);
   const factors: Factor[] = [];
   let points = 1;
-  for (const [name, levels] of Object.entries(values).reverse()) {
-    if (typeof levels !== 'object' || !(levels?.length > 0))
-      throw new InputError(`"${name}" needs a list of values to vary over.`);
-    factors.unshift({ name, levels, stride: points });
-    points *= levels.length;
+  for (const axis of axes.reverse()) {
+    factors.unshift(...axis.map(([name, levels]) => ({ name, levels, stride: points })));
+    points *= axis[0]?.[1].length ?? 1;
   }
   return { factors, points };
-}
-
-/** Reads `from:to:count`, whose ends may have units, or a list such as `carpet,hard-floor` or `[1,2],[3,4]`. */
-export function parseLevels(name: string, text: string): (number | string)[] {
-  const range = text.split(':');
-  if (range.length === 1 || Number.isNaN(Number.parseFloat(text))) {
-    const levels = text.split(/,(?![^[]*\])/).map((level) => level.trim());
-    if (levels.includes('')) throw new InputError(`The list for "${name}" has an empty value: "${text}".`);
-    return levels;
-  }
-  if (range.length !== 3)
-    throw new InputError(`The range for "${name}" must be from:to:count, as in 0.1:0.2:64, not "${text}".`);
-  const [from, to] = range.slice(0, 2).map((end) => readQuantity(end, `An end of the range for "${name}"`));
-  if (from.unit !== to.unit)
-    throw new InputError(`The ends of the range for "${name}" need the same kind of unit: "${text}".`);
-  const levels = linspace(from.value, to.value, Number(range[2]));
-  return from.unit ? levels.map((level) => `${level} ${from.unit}`) : levels;
 }

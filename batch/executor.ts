@@ -1,76 +1,152 @@
 import { setImmediate } from 'node:timers/promises';
-import { InputError } from '../engine/errors.ts';
-import type { Chunk, ChunkRequest, ChunkRunner } from './chunk.ts';
+import { type Compiled, refuseHidden } from '../engine/compile/compile.ts';
+import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
+import { sourceFilesOf } from '../engine/load.ts';
+import { type Forecast, RESULT_VALUES } from '../engine/run/batch.ts';
+import { assemble, type Chunk, ChunkRunner, partsOf, type Stretch } from './chunk.ts';
+import { type Job, type Prepared, pointOf, variantKey } from './job.ts';
+import type { Remote } from './remote.ts';
+import { chunksOf, type Executor } from './schedule.ts';
 import type { WorkerSetup } from './sweep-worker.ts';
+import { startThreads, threadCount } from './threads.ts';
+import { isData } from './variants.ts';
 
-/** Somewhere that chunks are run. */
-export interface Executor {
-  readonly workers: number;
-  run(request: ChunkRequest): Promise<Chunk>;
-  close(): Promise<void>;
+export interface PlaceOptions {
+  /** Threads to use. By default one a core, once the work is seen to repay starting them. */
+  workers?: number;
+  /** A `redis://` address. The runs then go to the `tickwire worker` processes that serve it. */
+  queue?: string;
+  /** Receives news for a person: that work was resumed, or that the queue is out of reach. */
+  onNotice?: (message: string) => void;
 }
 
-/** This thread, with a turn for the event loop before each chunk. */
-export function inThisThread(runner: ChunkRunner): Executor {
+/** How long this thread works alone, to see what the job needs. */
+const PILOT_MILLISECONDS = 40;
+/** Work that one thread does in this time is not worth starting others for. */
+const THREADS_MILLISECONDS = 250;
+/** Roughly what lanes do, where there is no pilot to tell. */
+const OPERATIONS_A_MILLISECOND = 5e6;
+/** Bounds a chunk's memory. */
+const MOST_NUMBERS = 1 << 17;
+
+function inThisThread(runner: ChunkRunner): Executor {
   let last: Promise<unknown> = Promise.resolve();
   return {
     workers: 1,
-    run: (request) => (last = last.then(() => setImmediate()).then(() => runner.run(request))) as Promise<Chunk>,
+    aimMilliseconds: 100,
+    // The event loop gets a turn before each chunk.
+    run: (stretch) => (last = last.then(() => setImmediate()).then(() => runner.run(stretch))) as Promise<Chunk>,
     async close() {},
   };
 }
 
-export async function inWorkerThreads(setup: WorkerSetup): Promise<Executor> {
-  const { Tinypool } = await import('tinypool');
-  const { workers } = setup;
-  const pool = new Tinypool({
-    filename: new URL('./sweep-worker.js', import.meta.url).href,
-    minThreads: workers,
-    maxThreads: workers,
-    workerData: setup,
-  });
+function onRemote(remote: Remote, job: Job, wantsCsv: boolean): Executor {
   return {
-    workers,
-    async run(request) {
-      const answer: Chunk | string = await pool.run(request);
-      if (typeof answer === 'string') throw new InputError(answer);
-      return answer;
+    get workers() {
+      return remote.workers;
     },
-    close: () => pool.destroy(),
+    aimMilliseconds: 300,
+    async run(stretch) {
+      const parts = partsOf(job, stretch);
+      return assemble(job, stretch, parts, await remote.run(parts), wantsCsv);
+    },
+    close: () => remote.close(),
   };
 }
 
-const AIM_MILLISECONDS = 100;
-const LARGEST = 16_384;
-/** Lanes idle at the end of a chunk while its longest runs finish. This many runs a lane keeps that loss small. */
-const RUNS_A_LANE = 48;
+/** What threads need beside the job, or nothing if they cannot build its diagrams. */
+function forThreads(
+  scenario: Scenario,
+  { compiled, shaping }: Prepared,
+  set?: Settings,
+): Pick<WorkerSetup, 'reload'> | undefined {
+  if ([...compiled.values()].every(isData)) return {};
+  const [file] = sourceFilesOf(scenario);
+  const settings = new Map([...shaping].map(([key, values]) => [key, { ...set, ...values }]));
+  const arePlain = [...settings.values()].flatMap(Object.values).every((value) => Object(value) !== value);
+  return file && arePlain && changesOf(scenario).length === 0 ? { reload: { file, settings } } : undefined;
+}
 
-/** Runs `runs` runs in chunks sized as it goes, and yields them in order. */
-export async function* chunksOf(executor: Executor, runs: number, wantsCsv: boolean): AsyncGenerator<Chunk> {
-  const pending: Promise<Chunk>[] = [];
-  let [next, size] = [0, 32];
-  while (next < runs || pending.length > 0) {
-    while (next < runs && pending.length < 3 * executor.workers) {
-      // Towards the end chunks shrink, so that no worker is left with a long one.
-      const fairShare = Math.max(
-        Math.ceil((runs - next) / executor.workers),
-        Math.min(16, Math.ceil(runs / executor.workers)),
-      );
-      const count = Math.min(size, fairShare, runs - next);
-      const chunk = executor.run({ first: next, count, wantsCsv });
-      // A failure is thrown when its chunk's turn comes.
-      chunk.catch(() => {});
-      pending.push(chunk);
-      next += count;
-    }
-    const chunk = await (pending.shift() as Promise<Chunk>);
-    size = Math.min(
-      LARGEST,
-      Math.max(
-        Math.ceil((chunk.count * AIM_MILLISECONDS) / chunk.milliseconds),
-        chunk.lanes > 1 ? chunk.lanes * RUNS_A_LANE : 1,
-      ),
-    );
+/** Runs the first runs here, on `js`, for a moment. Returns where it got to, and what a run takes. */
+function* pilot(runner: ChunkRunner, first: number, end: number, most: number): Generator<Chunk, [number, number]> {
+  const deadline = performance.now() + PILOT_MILLISECONDS;
+  let [next, millisecondsARun] = [first, PILOT_MILLISECONDS];
+  for (let count = 1; next < end; count = Math.min(2 * count, most)) {
+    const chunk = runner.run({ first: next, count: Math.min(count, end - next) }, deadline);
+    if (!chunk) break;
+    next += chunk.count;
+    millisecondsARun = chunk.milliseconds / chunk.count;
     yield chunk;
   }
+  return [next, millisecondsARun];
+}
+
+const staticMilliseconds = ({ variants }: Job): number =>
+  [...variants.values()].reduce((most, { program, ticks }) => Math.max(most, program.nodes.length * ticks), 0) /
+  OPERATIONS_A_MILLISECOND;
+
+async function* drain(executor: Executor, rest: Stretch, first: number, most: number): AsyncGenerator<Chunk> {
+  try {
+    yield* chunksOf(executor, rest, { first, most });
+  } finally {
+    await executor.close();
+  }
+}
+
+/** Runs a job from run `first` on, wherever is best, and yields its chunks in order. */
+export async function* execute(
+  scenario: Scenario,
+  prepared: Prepared,
+  first: number,
+  options: PlaceOptions & { set?: Settings; wantsCsv: boolean },
+): AsyncGenerator<Chunk> {
+  const { job, compiled } = prepared;
+  const { wantsCsv } = options;
+  const most = Math.ceil(MOST_NUMBERS / (RESULT_VALUES + job.signals.length + job.factors.length));
+  const restFrom = (run: number): Stretch => ({ first: run, count: job.runs - run });
+  const threads = Math.min(threadCount(options.workers), job.runs - first);
+  if (threads === 0) return;
+  if (options.queue !== undefined) {
+    for (const each of compiled.values()) refuseHidden(each, 'The queue');
+    const { joinQueue } = await import('./queue/client.ts');
+    const remote = await joinQueue(options.queue, job.backend, job.runs / job.variants.size, options.onNotice);
+    return yield* drain(onRemote(remote, job, wantsCsv), restFrom(first), 24, most);
+  }
+
+  const runnerWith = (forecast: Forecast, backend = job.backend): ChunkRunner =>
+    new ChunkRunner({ ...job, backend }, (key) => compiled.get(key) as Compiled, wantsCsv, forecast);
+  const setup = threads > 1 ? forThreads(scenario, prepared, options.set) : undefined;
+  const isNative = job.backend === 'native';
+  // Threads that were asked for are always given most of the work.
+  const pilotEnd = setup && options.workers ? first + Math.floor((job.runs - first) / 4) : job.runs;
+  const [next, measured] =
+    isNative || pilotEnd === first ? [first] : yield* pilot(runnerWith({ runs: 0 }, 'js'), first, pilotEnd, most);
+  const rest = restFrom(next);
+  if (rest.count === 0) return;
+
+  const millisecondsARun = measured ?? staticMilliseconds(job);
+  const workers =
+    setup && (options.workers || rest.count * millisecondsARun > THREADS_MILLISECONDS)
+      ? Math.min(threads, rest.count)
+      : 1;
+  const forecast = { runs: rest.count / job.variants.size / workers, millisecondsARun: measured };
+  const runner = runnerWith(forecast);
+  const pool =
+    workers > 1 &&
+    (await startThreads<Stretch, Chunk>(new URL('./sweep-worker.js', import.meta.url), workers, {
+      job,
+      wantsCsv,
+      forecast,
+      ...setup,
+    }));
+  const executor = pool ? { ...pool, workers, aimMilliseconds: 100 } : inThisThread(runner);
+  let lanes: number;
+  try {
+    // One build, made while the threads start, serves them all through the cache.
+    ({ lanes } = runner.batchFor(variantKey(job.factors, pointOf(job, next))));
+  } catch (error) {
+    await executor.close();
+    throw error;
+  }
+  yield* drain(executor, rest, Math.max(4 * lanes, Math.ceil(executor.aimMilliseconds / millisecondsARun)), most);
 }

@@ -1,16 +1,16 @@
 import { RESULT_STATUS, RESULT_TICKS, RESULT_VALUES } from '../engine/run/batch.ts';
-import type { Chunk } from './chunk.ts';
+import type { Results } from './chunk.ts';
+import { type Group, type Grouping, groupingsOf } from './groups.ts';
+import { type Job, pointOf } from './job.ts';
+import { randomFrom } from './random.ts';
+import { type Moments, percentile, RunningMoments } from './statistics.ts';
 
 /** A quantile is the least value that at least that share of the runs stay within. */
-export interface Statistics {
-  readonly mean: number;
-  readonly std: number;
-  readonly min: number;
+export interface Statistics extends Moments {
   readonly p5: number;
   readonly median: number;
   readonly p95: number;
   readonly p99: number;
-  readonly max: number;
 }
 
 export interface SweepSummary {
@@ -22,78 +22,98 @@ export interface SweepSummary {
   readonly stopped: Record<string, number>;
   /** Final values, over the runs that did not fail. Empty if all did. */
   readonly signals: Record<string, Statistics>;
+  /** Present when the quantiles come from a random sample, of this many runs. All other figures are of every run. */
+  readonly quantileSample?: number;
+  /** For each varied name, a group for each of its values. */
+  readonly groups: Record<string, Group[]>;
+  /** A group for each combination of two or more varied names, where there are at most 256. */
+  readonly combinations?: Group[];
   readonly units: Record<string, string>;
   /** What went wrong in the first run that faulted, found by replaying it. */
   readonly firstFault?: { readonly run: number; readonly seed: number; readonly message: string };
 }
 
-function statistics(values: Float64Array): Statistics {
-  const count = values.sort().length;
-  const quantile = (percent: number): number => values[Math.max(0, Math.ceil((percent * count) / 100) - 1)];
-  const median = quantile(50);
-  let [offsets, squares] = [0, 0];
-  for (const value of values) offsets += value - median;
-  const mean = median + offsets / count;
-  for (const value of values) squares += (value - mean) ** 2;
-  const std = Math.sqrt(squares / Math.max(1, count - 1));
-  return {
-    mean,
-    std,
-    min: values[0],
-    p5: quantile(5),
-    median,
-    p95: quantile(95),
-    p99: quantile(99),
-    max: values[count - 1],
-  };
-}
+/** The final values kept for quantiles, over all signals. */
+const MOST_KEPT = 2_000_000;
+const LEAST_ROWS_KEPT = 10_000;
 
-/** Gathers chunks into a summary. */
+/** Gathers rows into a summary, in bounded memory. The result does not depend on how the rows were cut into chunks. */
 export class Tally {
   firstFaultedRun?: number;
-  private runs = 0;
-  private good = 0;
+  runs = 0;
   private ticks = 0;
-  private readonly reasons = new Map<string, number>();
-  private readonly columns: Float64Array[];
+  private readonly counts: number[];
+  private readonly overall: RunningMoments;
+  private readonly groupings: ReturnType<typeof groupingsOf>;
+  private readonly capacity: number;
+  private readonly kept: Float64Array[];
+  private readonly random = randomFrom(0);
 
-  constructor(
-    private readonly signals: readonly string[],
-    expectedRuns: number,
-  ) {
-    this.columns = signals.map(() => new Float64Array(expectedRuns));
+  constructor(private readonly job: Job) {
+    const { signals, outcomes, runs } = job;
+    this.counts = outcomes.map(() => 0);
+    this.overall = new RunningMoments(signals.length);
+    this.groupings = groupingsOf(job);
+    this.capacity = Math.min(runs, Math.max(LEAST_ROWS_KEPT, Math.floor(MOST_KEPT / signals.length)));
+    this.kept = signals.map(() => new Float64Array(this.capacity));
   }
 
-  add({ first, count, results, outcomes }: Chunk): void {
-    const { columns } = this;
-    const width = RESULT_VALUES + columns.length;
-    const counts = outcomes.map(() => 0);
-    for (let row = 0; row < count; row++) {
-      const outcome = results[row * width + RESULT_STATUS];
-      counts[outcome]++;
-      this.ticks += results[row * width + RESULT_TICKS];
-      if (outcomes[outcome].stopped === 'fault') this.firstFaultedRun ??= first + row;
-      if (outcomes[outcome].failed) continue;
-      for (let column = 0; column < columns.length; column++)
-        columns[column][this.good] = results[row * width + RESULT_VALUES + column];
-      this.good++;
+  add({ first, count, results }: Results): void {
+    const { job, kept, overall, capacity } = this;
+    const { byName, together } = this.groupings;
+    const groupings = together ? [...byName, together] : byName;
+    const groups: ReturnType<Grouping['at']>[] = [];
+    const width = RESULT_VALUES + kept.length;
+    for (let run = first, at = 0, point = -1; run < first + count; run++, at += width) {
+      if (point !== pointOf(job, run)) {
+        point = pointOf(job, run);
+        for (let index = 0; index < groupings.length; index++) groups[index] = groupings[index].at(point);
+      }
+      const { stopped, failed } = job.outcomes[results[at + RESULT_STATUS]];
+      this.counts[results[at + RESULT_STATUS]]++;
+      this.ticks += results[at + RESULT_TICKS];
+      for (const group of groups) {
+        group.runs++;
+        if (!failed) group.moments.add(results, at + RESULT_VALUES);
+      }
+      if (failed) {
+        if (stopped === 'fault') this.firstFaultedRun ??= run;
+        continue;
+      }
+      // Reservoir sampling: every run so far has the same chance of being kept.
+      const place = overall.count < capacity ? overall.count : Math.floor(this.random() * (overall.count + 1));
+      if (place < capacity)
+        for (let column = 0; column < kept.length; column++) kept[column][place] = results[at + RESULT_VALUES + column];
+      overall.add(results, at + RESULT_VALUES);
     }
     this.runs += count;
-    for (const [index, { stopped }] of outcomes.entries())
-      this.reasons.set(stopped, (this.reasons.get(stopped) ?? 0) + counts[index]);
   }
 
   summary(): Omit<SweepSummary, 'units'> {
-    const { runs, good, ticks } = this;
-    const signals =
-      good === 0 ? [] : this.signals.map((name, column) => [name, statistics(this.columns[column].subarray(0, good))]);
-    const stopped = [...this.reasons].sort(([a, many], [b, more]) => more - many || a.localeCompare(b));
+    const { job, runs, ticks, overall, capacity } = this;
+    const statistics = (column: number): Statistics => {
+      const { mean, std, min, max } = overall.of(column);
+      const values = this.kept[column].subarray(0, overall.count);
+      const [median, p5, p95, p99] = [50, 5, 95, 99].map((percent) =>
+        min === max ? min : percentile(values, percent),
+      );
+      return { mean, std, min, p5, median, p95, p99, max };
+    };
+    const reasons = new Map<string, number>();
+    for (const [index, { stopped }] of job.outcomes.entries())
+      if (this.counts[index] > 0) reasons.set(stopped, (reasons.get(stopped) ?? 0) + this.counts[index]);
+    const { byName, together } = this.groupings;
     return {
       runs,
-      failed: runs - good,
+      failed: runs - overall.count,
       ticks,
-      stopped: Object.fromEntries(stopped),
-      signals: Object.fromEntries(signals),
+      stopped: Object.fromEntries([...reasons].sort(([a, many], [b, more]) => more - many || (a < b ? -1 : 1))),
+      signals: Object.fromEntries(
+        overall.count > 0 ? job.signals.map((name, column) => [name, statistics(column)]) : [],
+      ),
+      ...(overall.count > capacity && { quantileSample: capacity }),
+      groups: Object.fromEntries(job.factors.map(({ name }, index) => [name, byName[index].list()])),
+      ...(together && { combinations: together.list() }),
     };
   }
 }

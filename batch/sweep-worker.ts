@@ -1,36 +1,34 @@
 import { workerData } from 'node:worker_threads';
 import { type Compiled, compile, fromProgram } from '../engine/compile/compile.ts';
-import type { Program } from '../engine/compile/program.ts';
-import { InputError, loadScenario, type Settings } from '../engine/index.ts';
-import { configure } from '../models/settings.ts';
-import { type Chunk, type ChunkRequest, ChunkRunner } from './chunk.ts';
-import type { Factor } from './design.ts';
-import { type Job, settingsAt } from './job.ts';
+import type { Settings } from '../engine/index.ts';
+import type { Forecast } from '../engine/run/batch.ts';
+import { type Chunk, ChunkRunner, type Stretch } from './chunk.ts';
+import type { Job, JobVariant } from './job.ts';
+import { orMessage } from './remote.ts';
 
 export interface WorkerSetup {
   readonly job: Job;
-  readonly workers: number;
-  /** For a diagram with JavaScript blocks, which cannot cross threads: how to build it again. */
-  readonly reload?: { readonly file: string; readonly set?: Settings; readonly factors: readonly Factor[] };
+  readonly wantsCsv: boolean;
+  readonly forecast: Forecast;
+  /** For a diagram with JavaScript blocks, which cannot cross threads: how to build each variant again. */
+  readonly reload?: { readonly file: string; readonly settings: ReadonlyMap<number, Settings> };
 }
 
 // Tinypool puts its own data first.
-const { job, workers, reload }: WorkerSetup = workerData[1];
-const scenario = reload && (await loadScenario(reload.file));
+const { job, wantsCsv, forecast, reload }: WorkerSetup = workerData[1];
 
-const compiledFor = (key: string, point: number): Compiled =>
-  scenario
-    ? compile(configure(scenario, { ...reload.set, ...settingsAt(reload.factors, point) }))
-    : fromProgram(job.variants.get(key)?.program as Program);
-
-const runner = new ChunkRunner(job, compiledFor, workers);
-
-/** An error loses its class between threads, so a user's mistake comes back as its message. */
-export default function runChunk(request: ChunkRequest): Chunk | string {
-  try {
-    return runner.run(request);
-  } catch (error) {
-    if (error instanceof InputError) return error.message;
-    throw error;
-  }
+async function reloading({ file, settings }: NonNullable<typeof reload>): Promise<(key: number) => Compiled> {
+  const [{ loadScenario }, { configure }] = await Promise.all([
+    import('../engine/load.ts'),
+    import('../models/settings.ts'),
+  ]);
+  const scenario = await loadScenario(file);
+  return (key) => compile(configure(scenario, settings.get(key)));
 }
+
+const compiledFor = reload
+  ? await reloading(reload)
+  : (key: number) => fromProgram((job.variants.get(key) as JobVariant).program);
+const runner = new ChunkRunner(job, compiledFor, wantsCsv, forecast);
+
+export default (stretch: Stretch): Chunk | string => orMessage(() => runner.run(stretch) as Chunk);

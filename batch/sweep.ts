@@ -1,19 +1,19 @@
-import { availableParallelism } from 'node:os';
-import type { Compiled } from '../engine/compile/compile.ts';
-import { wholeNumber } from '../engine/errors.ts';
-import { changesOf, run, type Scenario, type Settings } from '../engine/index.ts';
-import { sourceFilesOf } from '../engine/load.ts';
+import { run, type Scenario, type Settings } from '../engine/index.ts';
 import { RESULT_STATUS, RESULT_TICKS, RESULT_VALUES } from '../engine/run/batch.ts';
-import { csvHeader, PartialFile } from '../engine/run/csv.ts';
+import { csvHeader } from '../engine/run/csv.ts';
 import type { Outcome } from '../engine/run/outcome.ts';
 import { unitsOf } from '../engine/run/result.ts';
 import { type Values, valuesOf } from '../engine/run/simulation.ts';
 import { configure } from '../models/settings.ts';
-import { type Chunk, ChunkRunner } from './chunk.ts';
-import { type Design, fullGrid } from './design.ts';
-import { chunksOf, type Executor, inThisThread, inWorkerThreads } from './executor.ts';
-import { type Job, type JobOptions, prepareJob, settingsAt } from './job.ts';
+import type { Results } from './chunk.ts';
+import { type DesignOptions, designOf, levelAt } from './design.ts';
+import { execute, type PlaceOptions } from './executor.ts';
+import { type Job, type JobOptions, type Prepared, pointOf, prepareJob, seedOf, variantKey } from './job.ts';
+import { isParam, paramUnit, withUnit } from './range.ts';
+import { type Identity, type OutOptions, withRowFile } from './resumable.ts';
+import { recoverRows } from './rows.ts';
 import { type SweepSummary, Tally } from './summary.ts';
+import { hashOf, scenarioHash } from './variants.ts';
 
 export interface SweepRow extends Outcome {
   readonly run: number;
@@ -23,70 +23,95 @@ export interface SweepRow extends Outcome {
   readonly final: Values;
 }
 
-export interface SweepOptions extends JobOptions {
-  /** The values of each varied name. Every combination is run. */
-  vary?: Readonly<Record<string, ArrayLike<unknown>>>;
-  /** Threads to use. Default: one a core. */
-  workers?: number;
-  /** A CSV file with one row a run. */
-  out?: string;
-  /** Receives every run, in order. */
+/** Consecutive runs, as an array for each column. */
+export interface SweepColumns {
+  readonly first: number;
+  readonly count: number;
+  /** A parameter's numbers, or the labels of anything else. */
+  readonly varied: Record<string, Float64Array | string[]>;
+  readonly failed: Uint8Array;
+  readonly ticks: Float64Array;
+  readonly signals: Record<string, Float64Array>;
+}
+
+export interface SweepOptions extends JobOptions, DesignOptions, PlaceOptions, OutOptions {
+  /** Receives every run, in order, those read back from an interrupted sweep too. */
   onRow?: (row: SweepRow) => void;
+  /** The same for many runs at a time, which costs far less. */
+  onColumns?: (columns: SweepColumns) => void;
+  /** Counts the runs that were left to do at the start. */
   onProgress?: (done: number, runs: number) => void;
 }
 
-function executorFor(
-  scenario: Scenario,
-  design: Design,
-  job: Job,
-  compiled: Map<string, Compiled>,
-  options: SweepOptions,
-): Executor | Promise<Executor> {
-  const workers = Math.min(
-    job.runs,
-    wholeNumber('The number of workers', options.workers ?? availableParallelism(), 1, 1024),
+function variedAt({ job, shaping }: Prepared, point: number): Settings {
+  const shapers = shaping.get(variantKey(job.factors, point)) as Settings;
+  return Object.fromEntries(
+    job.factors.map((factor) => [factor.name, factor.labels ? shapers[factor.name] : levelAt(factor, point)]),
   );
-  const isData = [...compiled.values()].every(({ hosts, feeds }) => hosts.length + feeds.length === 0);
-  const [file] = sourceFilesOf(scenario);
-  if (workers > 1 && isData) return inWorkerThreads({ job, workers });
-  const values = [...Object.values(options.set ?? {}), ...design.factors.flatMap(({ levels }) => Array.from(levels))];
-  const canReload = file && changesOf(scenario).length === 0 && values.every((value) => Object(value) !== value);
-  if (workers > 1 && canReload)
-    return inWorkerThreads({ job, workers, reload: { file, set: options.set, factors: design.factors } });
-  return inThisThread(new ChunkRunner(job, (key) => compiled.get(key) as Compiled, 1));
 }
 
-function* rowsOf({ first, count, results, outcomes }: Chunk, job: Job, design: Design): Generator<SweepRow> {
+function* rowsOf({ first, count, results }: Results, prepared: Prepared): Generator<SweepRow> {
+  const { job } = prepared;
   const [{ program }] = job.variants.values();
   for (let index = 0; index < count; index++) {
     const [run, at] = [first + index, index * (RESULT_VALUES + job.signals.length)];
     yield {
       run,
-      seed: job.firstSeed + (run % job.seeds),
-      varied: settingsAt(design.factors, Math.floor(run / job.seeds)),
+      seed: seedOf(job, run),
+      varied: variedAt(prepared, pointOf(job, run)),
       ticks: results[at + RESULT_TICKS],
-      ...outcomes[results[at + RESULT_STATUS]],
+      ...job.outcomes[results[at + RESULT_STATUS]],
       final: valuesOf(program.outputs, results, program.stateSize + 1 - at - RESULT_VALUES),
     };
   }
 }
 
+function columnsFrom({ first, count, results }: Results, job: Job): SweepColumns {
+  const width = RESULT_VALUES + job.signals.length;
+  const filled = (numberAt: (index: number) => number): Float64Array =>
+    new Float64Array(count).map((_, index) => numberAt(index));
+  const column = (place: number): Float64Array => filled((index) => results[index * width + place]);
+  const varied = job.factors.map((factor) => {
+    const [{ name, labels }, levels] = [factor, filled((index) => levelAt(factor, pointOf(job, first + index)))];
+    return [name, labels ? Array.from(levels, (level) => labels[level]) : levels];
+  });
+  return {
+    first,
+    count,
+    varied: Object.fromEntries(varied),
+    failed: new Uint8Array(filled((index) => Number(job.outcomes[results[index * width + RESULT_STATUS]].failed))),
+    ticks: column(RESULT_TICKS),
+    signals: Object.fromEntries(job.signals.map((name, index) => [name, column(RESULT_VALUES + index)])),
+  };
+}
+
 async function replayFault(
   scenario: Scenario,
-  design: Design,
-  job: Job,
-  options: SweepOptions,
+  prepared: Prepared,
+  { ticks, duration, set }: SweepOptions,
   index: number,
 ): Promise<SweepSummary['firstFault']> {
-  const { ticks, duration, set } = options;
-  const seed = job.firstSeed + (index % job.seeds);
-  const variant = configure(scenario, { ...set, ...settingsAt(design.factors, Math.floor(index / job.seeds)) });
+  const seed = seedOf(prepared.job, index);
+  const varied = Object.entries(variedAt(prepared, pointOf(prepared.job, index))).map(([name, value]) => [
+    name,
+    isParam(scenario, name) ? withUnit(value as number, paramUnit(scenario, name)) : value,
+  ]);
+  const variant = configure(scenario, { ...set, ...Object.fromEntries(varied) });
   const { message = 'It did not fault again, so one of its JavaScript blocks is not repeatable.' } = await run(
     variant,
     { ticks, duration, seed },
   );
   return { run: index, seed, message };
 }
+
+const identityOf = (scenario: Scenario, { job, compiled }: Prepared, set?: Settings): Identity => ({
+  'the scenario or its settings': scenarioHash(scenario, [...compiled.values()], set),
+  'the varied values': hashOf(
+    job.factors.flatMap(({ name, stride, labels, levels }) => [name, stride, labels, levels]),
+  ),
+  'the seeds': hashOf([job.seeds, job.firstSeeds.stride, job.firstSeeds.levels]),
+  'the length of a run': hashOf([...job.variants.values()].map(({ ticks }) => ticks)),
+});
 
 /**
  * Runs a scenario at every point of a design, with each seed. The rows do not depend on the workers or the back end,
@@ -96,31 +121,33 @@ async function replayFault(
  * await sweep(search, { vary: { speed: linspace(0.1, 0.2, 64) }, seeds: 1000, out: 'speeds.csv' });
  */
 export async function sweep(scenario: Scenario, options: SweepOptions = {}): Promise<SweepSummary> {
-  const design = fullGrid(options.vary ?? {});
-  const { job, compiled } = prepareJob(scenario, design, options);
+  const prepared = prepareJob(scenario, designOf(scenario, options), options);
+  const { job } = prepared;
   const header = csvHeader(['run', 'seed', ...job.factors.map(({ name }) => name), 'ticks', 'stopped', ...job.signals]);
-  const tally = new Tally(job.signals, job.runs);
-  const file = options.out === undefined ? undefined : new PartialFile(options.out);
-  const executor = await executorFor(scenario, design, job, compiled, options);
-  try {
-    file?.append(header);
-    for await (const chunk of chunksOf(executor, job.runs, file !== undefined)) {
-      file?.append(chunk.csv);
-      tally.add(chunk);
-      if (options.onRow) for (const row of rowsOf(chunk, job, design)) options.onRow(row);
-      options.onProgress?.(chunk.first + chunk.count, job.runs);
-    }
-  } catch (error) {
-    file?.abandon();
-    throw error;
-  } finally {
-    await executor.close();
-  }
-  file?.finish();
+  const tally = new Tally(job);
+  const take = (results: Results): void => {
+    tally.add(results);
+    options.onColumns?.(columnsFrom(results, job));
+    if (options.onRow) for (const row of rowsOf(results, prepared)) options.onRow(row);
+  };
+  await withRowFile(
+    options,
+    header,
+    () => identityOf(scenario, prepared, options.set),
+    async (file) => {
+      if (file) for (const results of recoverRows(job, file)) take(results);
+      const resumed = tally.runs;
+      if (resumed > 0) options.onNotice?.(`Resuming ${options.out}: ${resumed} of ${job.runs} runs were already done.`);
+      for await (const chunk of execute(scenario, prepared, resumed, { ...options, wantsCsv: file !== undefined })) {
+        if (chunk.csv) file?.append(chunk.csv);
+        take(chunk);
+        options.onProgress?.(tally.runs - resumed, job.runs - resumed);
+      }
+    },
+  );
   const [{ program }] = job.variants.values();
+  const { firstFaultedRun } = tally;
   const firstFault =
-    tally.firstFaultedRun === undefined
-      ? undefined
-      : await replayFault(scenario, design, job, options, tally.firstFaultedRun);
+    firstFaultedRun === undefined ? undefined : await replayFault(scenario, prepared, options, firstFaultedRun);
   return { ...tally.summary(), units: unitsOf(program.outputs), ...(firstFault && { firstFault }) };
 }

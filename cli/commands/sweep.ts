@@ -1,16 +1,19 @@
 import type { Command } from 'commander';
-import { parseLevels } from '../../batch/design.ts';
+import type { Group, GroupValue } from '../../batch/groups.ts';
+import { parseChoices } from '../../batch/range.ts';
 import type { Statistics, SweepSummary } from '../../batch/summary.ts';
 import { sweep } from '../../batch/sweep.ts';
 import { loadScenario } from '../../engine/index.ts';
-import { assignments, example, numberArgument, type RunFlags, runOptions, withRunOptions } from '../options.ts';
+import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-options.ts';
+import { assignments, example, numberArgument } from '../options.ts';
 import { count, EXIT, print, readableTime, shortNumber, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
-interface SweepFlags extends RunFlags {
+interface SweepFlags extends BatchFlags {
   vary?: Record<string, string>;
-  seeds?: number;
-  workers?: number;
+  samples?: number;
+  design?: 'sobol' | 'lhs';
+  cases?: string;
 }
 
 const HEADINGS: Record<keyof Statistics, string> = {
@@ -24,8 +27,36 @@ const HEADINGS: Record<keyof Statistics, string> = {
   max: 'max',
 };
 
+const [GROUP_ROWS, GROUP_SIGNALS] = [24, 8];
+
+const shown = (value: GroupValue): string =>
+  typeof value === 'object'
+    ? `${shortNumber(value.from)} to ${shortNumber(value.to)}`
+    : typeof value === 'number'
+      ? shortNumber(value)
+      : value;
+
+function describeGroups(groups: readonly Group[], signals: readonly string[]): string[] {
+  if (groups.length < 2) return [];
+  const rows = Math.min(GROUP_ROWS, groups.length);
+  const some = Array.from({ length: rows }, (_, row) => groups[Math.round((row * (groups.length - 1)) / (rows - 1))]);
+  const names = Object.keys(groups[0].varied);
+  const cells = some.map((group) => [
+    ...Object.values(group.varied).map(shown),
+    count(group.runs),
+    count(group.failed),
+    ...signals.map((name) => (group.failed < group.runs ? shortNumber(group.signals[name].mean) : '')),
+  ]);
+  const part = rows < groups.length ? ` (${rows} of ${groups.length}; --json gives all)` : '';
+  return [
+    '',
+    `Means by ${names.join(' and ')}${part}:`,
+    ...table([[...names, 'runs', 'failed', ...signals], ...cells], true),
+  ];
+}
+
 function describe(
-  { runs, failed, ticks, stopped, signals, units, firstFault }: SweepSummary,
+  { runs, failed, ticks, stopped, signals, units, groups, combinations, quantileSample, firstFault }: SweepSummary,
   seconds: number,
 ): string[] {
   const reasons = Object.entries(stopped).map(([reason, times]) => [
@@ -44,6 +75,10 @@ function describe(
     '',
     ...table(reasons, true),
     ...(rows.length > 0 ? ['', heading, ...table([['', ...Object.values(HEADINGS)], ...rows], true)] : []),
+    ...(quantileSample ? [`The quantiles are those of ${count(quantileSample, 'run')} drawn at random.`] : []),
+    ...(combinations && combinations.length <= GROUP_ROWS ? [combinations] : Object.values(groups)).flatMap((each) =>
+      describeGroups(each, Object.keys(signals).slice(0, GROUP_SIGNALS)),
+    ),
     ...(firstFault
       ? ['', `The first fault, in run ${firstFault.run} (seed ${firstFault.seed}):`, firstFault.message]
       : []),
@@ -51,23 +86,29 @@ function describe(
 }
 
 export function define(command: Command): void {
-  withRunOptions(command)
+  withBatchOptions(command, 'run')
     .description('run a scenario over many values and seeds')
-    .option('--vary <name=values>', 'from:to:count, or a list such as carpet,hard-floor; repeatable', assignments)
+    .option(
+      '--vary <name=values>',
+      'from:to:count, from:to to sample, either with :log, or a list such as carpet,hard-floor; repeatable',
+      assignments,
+    )
+    .option('--samples <n>', 'points to draw from the ranges that have no count', numberArgument)
+    .option('--design <name>', 'how to draw them: sobol or lhs, a Latin hypercube (default: sobol)')
     .option('--seeds <n>', 'seeds for each point, counting up from --seed (default: 1)', numberArgument)
-    .option('--workers <n>', 'threads to use (default: one a core)', numberArgument)
-    .option('--out <file.csv>', 'write one row a run')
-    .addHelpText('after', example('tickwire sweep search.ts --vary speed=0.1:0.2:64 --seeds 1000 --out speeds.csv'))
+    .addHelpText(
+      'after',
+      example(
+        'tickwire sweep search.ts --vary speed=0.1:0.2:64 --seeds 1000 --out speeds.csv',
+        'tickwire sweep cruise.ts --vary kp=0.1:20:log --vary ki=0:10 --samples 4096',
+      ),
+    )
     .action(async (file: string, flags: SweepFlags) => {
-      const { set, seeds, workers } = flags;
-      const vary = Object.fromEntries(
-        Object.entries(flags.vary ?? {}).map(([name, text]) => [name, parseLevels(name, text)]),
-      );
+      const { samples, design } = flags;
+      const options = { ...batchOptions(flags), samples, design, vary: parseChoices(flags.vary) };
       const scenario = await loadScenario(file);
       const start = performance.now();
-      const summary = await withProgress('run', (onProgress) =>
-        sweep(scenario, { ...runOptions(flags), set, vary, seeds, workers, onProgress }),
-      );
+      const summary = await withProgress('run', (onProgress) => sweep(scenario, { ...options, onProgress }));
       print(flags.json, summary, () => describe(summary, (performance.now() - start) / 1000));
       if (summary.failed === summary.runs) process.exitCode = EXIT.failed;
     });

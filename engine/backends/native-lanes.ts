@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { initialState, type Program, SEED_SLOT, TICK_SLOT } from '../compile/program.ts';
 import { lanesC, lanesPrelude } from './c-lanes.ts';
 import { cFunctions } from './c-scalar.ts';
 import { rowWidth } from './stepper.ts';
-import { loadLibrary, toolchain } from './toolchain.ts';
+import { cachedPath, loadLibrary, toolchain } from './toolchain.ts';
 
 /** Vectors a value: as many as the registers bear, and one where a large program would build slowly or leave the cache. */
 const vectorsFor = ({ nodes, stateSize }: Program, width: number): number =>
@@ -57,6 +58,9 @@ function lanesSource(program: Program): { source: string; bytes: number; lanes: 
     lanes,
   };
 }
+
+/** Whether the cache holds this program's library. */
+export const isBuilt = (program: Program): boolean => existsSync(cachedPath(lanesSource(program).source));
 
 /** The `native` back end for many runs side by side. */
 export function nativeLanes(program: Program): { runCases: RunCases; lanes: number } {

@@ -1,4 +1,4 @@
-import { nativeLanes } from '../backends/native-lanes.ts';
+import { isBuilt, nativeLanes } from '../backends/native-lanes.ts';
 import { rowWidth } from '../backends/stepper.ts';
 import type { Compiled } from '../compile/compile.ts';
 import { InputError } from '../errors.ts';
@@ -10,8 +10,20 @@ export const RESULT_TICKS = 0;
 export const RESULT_STATUS = 1;
 export const RESULT_VALUES = 2;
 
-/** Under `auto`, work on `js` is timed in slices of this many ticks. */
+/** Work on `js` is timed in slices of this many ticks. */
 const SLICE = 1 << 14;
+/** So few runs are sooner done one after another than in lanes that are mostly empty. */
+const FEW = 2;
+/** Roughly what it takes to find and load a library that is already built. */
+const LOAD_MILLISECONDS = 40;
+
+/** What is known of the work to come. It lets `auto` decide early whether a build will pay. */
+export interface Forecast {
+  /** Over all calls. */
+  readonly runs: number;
+  /** On `js`, if that was measured elsewhere. */
+  readonly millisecondsARun?: number;
+}
 
 /** Many runs of one program, on this thread. Compile once, then call `run` as often as needed. */
 export class Batch {
@@ -21,13 +33,13 @@ export class Batch {
   private choice: Backend;
   private native?: ReturnType<typeof nativeLanes>;
   private single?: Simulation;
-  private onJs = { milliseconds: 0, runs: 0 };
+  private isCached?: boolean;
+  private readonly onJs = { milliseconds: 0, runs: 0 };
 
-  /** `expectedRuns`, over all calls, helps `auto` to decide early whether a build will pay. */
   constructor(
     readonly compiled: Compiled,
     backend?: Backend,
-    private readonly expectedRuns = 0,
+    private readonly forecast: Forecast = { runs: 0 },
   ) {
     const [feed] = compiled.feeds;
     if (feed)
@@ -35,12 +47,10 @@ export class Batch {
     this.caseWidth = 1 + compiled.program.params.length;
     this.resultWidth = RESULT_VALUES + rowWidth(compiled.program);
     this.choice = backendFor(compiled, backend);
+    const { runs, millisecondsARun = 0 } = forecast;
+    if (runs <= FEW) return;
     if (this.choice === 'native') this.native = nativeLanes(compiled.program);
-  }
-
-  /** The back end that the next run will use. */
-  get backend(): 'js' | 'native' {
-    return this.native ? 'native' : 'js';
+    else if (this.choice === 'auto') this.buildIfRepaid((runs * millisecondsARun) / 2);
   }
 
   /** How many runs go side by side. A call with many times this number wastes little at its end. */
@@ -48,50 +58,66 @@ export class Batch {
     return this.native?.lanes ?? 1;
   }
 
-  /** Runs each case until it stops, or for `ticks`, and returns a row for each. Seeds are not checked here. */
-  run(cases: Float64Array, ticks: number): Float64Array {
+  /**
+   * Runs each case until it stops, or for `ticks`, and returns a row for each. Seeds are not checked here.
+   * Work on `js` is given up at `deadline`, a time on `performance.now()`, and fewer rows come back.
+   */
+  run(cases: Float64Array, ticks: number, deadline = Infinity): Float64Array {
     const { caseWidth, resultWidth } = this;
     const runs = cases.length / caseWidth;
     if (!Number.isInteger(runs))
       throw new InputError(`Each case needs ${caseWidth} numbers: a seed, then the parameters.`);
+    if (this.choice === 'native' && runs > FEW) this.native ??= nativeLanes(this.compiled.program);
     const results = new Float64Array(runs * resultWidth);
+    const isFew = runs <= FEW && this.choice === 'auto';
     let done = 0;
-    while (done < runs && !this.native) {
+    while (done < runs && (isFew || !this.native)) {
       const one = cases.subarray(done * caseWidth, (done + 1) * caseWidth);
-      if (this.runOnJs(one, results.subarray(done * resultWidth), ticks, runs - done)) done++;
+      const simulation = this.runAlone(one, ticks, runs - done, deadline);
+      if (!simulation && performance.now() > deadline) return results.subarray(0, done * resultWidth);
+      if (!simulation) break;
+      results[done * resultWidth + RESULT_TICKS] = simulation.ticks;
+      results[done * resultWidth + RESULT_STATUS] = simulation.status;
+      results.set(simulation.row, done++ * resultWidth + RESULT_VALUES);
     }
     if (done < runs)
       this.native?.runCases(cases.subarray(done * caseWidth), results.subarray(done * resultWidth), runs - done, ticks);
     return results;
   }
 
-  /** Returns false if it moved to `native` before the run's end, and the run must start again there. */
-  private runOnJs(one: Float64Array, row: Float64Array, ticks: number, runsLeft: number): boolean {
-    this.single ??= new Simulation(this.compiled, { backend: 'js' });
-    const simulation = this.single;
-    simulation.reset(one[0], one.subarray(1));
-    while (simulation.status === 0 && simulation.ticks < ticks) {
-      const start = this.choice === 'auto' ? performance.now() : 0;
-      simulation.advance(Math.min(SLICE, ticks - simulation.ticks));
-      if (this.choice === 'auto' && this.repaysBuild(performance.now() - start, runsLeft)) {
-        this.native = ifAvailable(() => nativeLanes(this.compiled.program));
-        this.choice = this.native ? 'native' : 'js';
-        if (this.native) return false;
-      }
+  /** Gives nothing if the deadline passed, or if lanes were built and the run must start again there. */
+  private runAlone(one: Float64Array, ticks: number, runsLeft: number, deadline: number): Simulation | undefined {
+    this.single ??= new Simulation(this.compiled, { backend: this.choice });
+    const { single, onJs } = this;
+    const isWeighing = this.choice === 'auto' && runsLeft > FEW;
+    const isTimed = isWeighing || deadline < Infinity;
+    let before = isTimed ? performance.now() : 0;
+    single.reset(one[0], one.subarray(1));
+    while (single.status === 0 && single.ticks < ticks) {
+      single.advance(Math.min(SLICE, ticks - single.ticks));
+      if (!isTimed) continue;
+      const now = performance.now();
+      onJs.milliseconds += now - before;
+      before = now;
+      if (now > deadline) return undefined;
+      // The first moments say little, since V8 is still optimising.
+      if (!isWeighing || onJs.milliseconds < 20) continue;
+      const ahead = (onJs.milliseconds / (onJs.runs + 1)) * (Math.max(runsLeft, this.forecast.runs - onJs.runs) - 1);
+      if (this.buildIfRepaid(Math.max(ahead / 2, onJs.milliseconds))) return undefined;
     }
-    this.onJs.runs++;
-    row[RESULT_TICKS] = simulation.ticks;
-    row[RESULT_STATUS] = simulation.status;
-    row.set(simulation.row, RESULT_VALUES);
-    return true;
+    if (isTimed) onJs.runs++;
+    return single;
   }
 
-  private repaysBuild(milliseconds: number, runsLeft: number): boolean {
-    const { onJs } = this;
-    onJs.milliseconds += milliseconds;
-    // The first moments say little, since V8 is still optimising.
-    if (onJs.milliseconds < 20) return false;
-    const ahead = (onJs.milliseconds / (onJs.runs + 1)) * (Math.max(runsLeft, this.expectedRuns - onJs.runs) - 1);
-    return Math.max(ahead / 2, onJs.milliseconds) > buildMilliseconds(this.compiled.program);
+  private buildIfRepaid(savedMilliseconds: number): boolean {
+    const { program } = this.compiled;
+    if (savedMilliseconds < 2 * LOAD_MILLISECONDS || this.choice !== 'auto') return false;
+    if (savedMilliseconds < buildMilliseconds(program)) {
+      this.isCached ??= ifAvailable(() => isBuilt(program)) ?? false;
+      if (!this.isCached) return false;
+    }
+    this.native = ifAvailable(() => nativeLanes(program));
+    if (!this.native) this.choice = 'js';
+    return this.native !== undefined;
   }
 }

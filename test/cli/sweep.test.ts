@@ -14,7 +14,7 @@ import { fromOperator, scenario } from 'tickwire';
 export default scenario({ params: { x: 1 }, diagram: ({ params }) => ({ y: params.x.pipe(fromOperator(scan((a, b) => a + b))) }) });`,
   'hall.map': 'type octile\nheight 2\nwidth 4\nmap\n@...\n@@@.\n',
 });
-const sweep = (...args) => tickwire(['sweep', ...args, '--json', '--out', 'rows.csv'], { cwd });
+const sweep = (...args) => tickwire(['sweep', ...args, '--json', '--out', 'rows.csv', '--overwrite'], { cwd });
 const rows = () =>
   readFileSync(join(cwd, 'rows.csv'), 'utf8')
     .trim()

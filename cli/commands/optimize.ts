@@ -1,0 +1,129 @@
+import type { Command } from 'commander';
+import { type Method, type OptimizeResult, optimize } from '../../batch/optimize.ts';
+import { parseChoices } from '../../batch/range.ts';
+import { loadScenario } from '../../engine/index.ts';
+import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-options.ts';
+import { assignments, example, numberArgument } from '../options.ts';
+import { count, EXIT, print, readableTime, shortNumber, table } from '../output.ts';
+import { withProgress } from '../progress.ts';
+
+interface OptimizeFlags extends BatchFlags {
+  minimize?: string[];
+  maximize?: string[];
+  over?: Record<string, string>;
+  require?: string[];
+  method?: Method;
+  evaluations?: number;
+  population?: number;
+  target?: number;
+}
+
+const FRONT_ROWS = 12;
+const ENDINGS = { converged: 'converged', target: 'reached its target', budget: 'spent its budget' };
+
+const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+const listed = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').map((name) => name.trim()),
+];
+const shown = (value: number | string, unit?: string): string =>
+  `${typeof value === 'number' ? shortNumber(value) : value}${unit ? ` ${unit}` : ''}`;
+
+function describeFront({ front, aims }: OptimizeResult): string[] {
+  if (front.length === 0) return [];
+  const rows = Math.min(FRONT_ROWS, front.length);
+  const some = Array.from(
+    { length: rows },
+    (_, row) => front[Math.round((row * (front.length - 1)) / Math.max(1, rows - 1))],
+  );
+  return [
+    '',
+    `The front has ${count(front.length, 'point')}${rows < front.length ? `. Here are ${rows}, and --json gives all` : ''}:`,
+    ...table(
+      [
+        [...aims.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)), ...Object.keys(front[0].varied)],
+        ...some.map(({ varied, values }) => [...values, ...Object.values(varied)].map((value) => shown(value))),
+      ],
+      true,
+    ),
+  ];
+}
+
+function describe(result: OptimizeResult, seconds: number): string[] {
+  const { best, values, aims, check, units, seeds } = result;
+  const summary = `${result.method} ${ENDINGS[result.ended]} after ${count(result.evaluations, 'candidate')}: ${count(result.runs, 'run')} in ${readableTime(seconds)}.`;
+  const failures = `${check.failed} of ${count(check.seeds, 'run')} failed (${Object.keys(check.stopped).join(', ')})`;
+  if (!best) {
+    const cause = check.failed > 0 ? `For the nearest, ${failures}.` : 'Each had a failed run or broke a requirement.';
+    return [summary, `No candidate was feasible. ${cause}`];
+  }
+  const measured = aims.map(({ name, unit }, aim) => [
+    name,
+    shown(values[aim], unit),
+    check.failed > 0 ? '' : shown(check.values[aim], unit),
+  ]);
+  return [
+    summary,
+    ...describeFront(result),
+    '',
+    aims.length > 1 ? 'The most even compromise:' : 'The best:',
+    ...table(
+      Object.entries(best).map(([name, value]) => [
+        name,
+        shown(value, Object.hasOwn(units, name) ? units[name] : undefined),
+      ]),
+    ),
+    '',
+    ...table([['', `on its ${count(seeds, 'seed')}`, `on ${check.seeds} fresh`], ...measured], true),
+    ...(check.feasible
+      ? []
+      : [
+          '',
+          `On the fresh seeds ${check.failed > 0 ? failures : 'it broke a requirement'}. Search with more --seeds, or leave a margin.`,
+        ]),
+  ];
+}
+
+export function define(command: Command): void {
+  withBatchOptions(command, 'candidate')
+    .description('search for the values that make a signal least or greatest')
+    .option(
+      '--minimize <signal>',
+      "a signal, time or ticks: its mean over the seeds, or as in 'p95(used)'; repeatable",
+      listed,
+    )
+    .option('--maximize <signal>', 'the same, to be made greatest', listed)
+    .option('--over <name=values>', 'from:to, from:to:log, from:to:count or a list; repeatable', assignments)
+    .option('--require <condition>', "such as 'time < 600'; repeatable", repeated)
+    .option('--method <name>', 'cma-es, ga or nsga2 (default: the one that suits)')
+    .option('--seeds <n>', 'seeds for each candidate (default: 32 if the diagram is random, else 1)', numberArgument)
+    .option('--evaluations <n>', 'stop after about this many candidates', numberArgument)
+    .option('--population <n>', 'candidates in a generation', numberArgument)
+    .option('--target <value>', 'stop at a value this good', numberArgument)
+    .addHelpText(
+      'after',
+      example(
+        'tickwire optimize search.ts --minimize used --over speed=0.1:0.2 --over policy=random-walk,no-step-back',
+        "tickwire optimize cruise.ts --minimize energy --minimize error --over kp=0.1:20:log --require 'peak < 0.22'",
+      ),
+    )
+    .action(async (file: string, flags: OptimizeFlags) => {
+      const { minimize, maximize, require, method, evaluations, population, target } = flags;
+      const options = {
+        ...batchOptions(flags),
+        minimize,
+        maximize,
+        require,
+        method,
+        evaluations,
+        population,
+        target,
+        over: parseChoices(flags.over),
+      };
+      const scenario = await loadScenario(file);
+      const start = performance.now();
+      const result = await withProgress('candidate', (onProgress) => optimize(scenario, { ...options, onProgress }));
+      print(flags.json, result, () => describe(result, (performance.now() - start) / 1000));
+      if (!result.best || result.check.failed > 0) process.exitCode = EXIT.failed;
+    });
+}

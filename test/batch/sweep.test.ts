@@ -1,0 +1,131 @@
+import fc from 'fast-check';
+import { scenario } from 'tickwire';
+import { linspace, sweep } from 'tickwire/batch';
+import { constant, noise, product, sum } from 'tickwire/blocks';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { randomFrom } from '../../batch/random.ts';
+import { latinHypercube, sobol } from '../../batch/sampling.ts';
+import { percentile } from '../../batch/statistics.ts';
+import { assertNear, assertRefused } from '../support.ts';
+
+let traces = 0;
+const line = scenario({
+  tick: 1,
+  duration: 1,
+  params: { x: 0, v: '1 m/s' },
+  options: { slope: 1 },
+  diagram({ params, options }) {
+    traces++;
+    return { y: sum(product(params.x, options.slope), 1), speed: params.v, n: noise() };
+  },
+});
+
+async function rowsOf(options) {
+  const rows = [];
+  await sweep(line, { ...options, onRow: (row) => rows.push(row) });
+  return rows;
+}
+
+test("Sobol points are SciPy's unscrambled ones, in all 64 dimensions", () => {
+  const columns = Array.from({ length: 64 }, () => new Float64Array(1024));
+  sobol(columns);
+  const checksum = columns.reduce(
+    (all, column, d) => all + column.reduce((sum, x, i) => sum + 1024 * x * (i + 1) * (d + 1), 0),
+    0,
+  );
+  assert.is(checksum, 558830313472);
+});
+
+test('a Latin hypercube has one point in each strip of each dimension', () => {
+  const hasOneInEach = (count, seed) => {
+    const columns = [new Float64Array(count), new Float64Array(count)];
+    latinHypercube(columns, randomFrom(seed));
+    return columns.every((column) => column.sort().every((share, strip) => Math.floor(share * count) === strip));
+  };
+  fc.assert(fc.property(fc.integer({ min: 1, max: 300 }), fc.nat(), hasOneInEach), { seed: 1 });
+});
+
+test('samples are scaled to their ranges and crossed with lists, and each diagram is compiled once', async () => {
+  traces = 0;
+  const vary = { x: { from: 1, to: 10_000, log: true }, v: { from: '0 km/h', to: '36 km/h' }, slope: [1, 2] };
+  const rows = await rowsOf({ vary, samples: 4 });
+  assert.is(traces, 2);
+  assertNear(
+    rows.map(({ final }) => final.y),
+    [2, 3, 101, 201, 1001, 2001, 11, 21],
+    1e-9,
+  );
+  assert.equal(
+    rows.map(({ varied }) => varied.v),
+    [0, 0, 5, 5, 2.5, 2.5, 7.5, 7.5],
+  );
+  await assertRefused(() => sweep(line, { vary }), /needs a count/);
+});
+
+test('cases give their own values and seeds', async () => {
+  const cases = [
+    { x: 3, slope: 2, seed: 40 },
+    { x: 5, slope: 1, seed: 7 },
+  ];
+  const rows = await rowsOf({ cases, seeds: 2 });
+  assert.equal(
+    rows.map(({ seed, final }) => [seed, final.y]),
+    [
+      [40, 7],
+      [41, 7],
+      [7, 6],
+      [8, 6],
+    ],
+  );
+  assert.is(rows[1].final.n, (await rowsOf({ seed: 41 }))[0].final.n);
+  await assertRefused(() => sweep(line, { cases: [{ x: 1 }, { slope: 1 }] }), /Case 2/);
+});
+
+test('the summary groups by each name, and by all together', async () => {
+  const { groups, combinations } = await sweep(line, { vary: { slope: [1, 10], x: [0, 2, 4] }, seeds: 2 });
+  const means = (list) => list.map(({ signals }) => signals.y.mean);
+  assertNear([means(groups.slope), means(groups.x), means(combinations)], [3, 21, 1, 12, 23, 1, 3, 5, 1, 21, 41]);
+  assert.equal([combinations[4].varied, combinations[4].runs], [{ slope: '10', x: 2 }, 2]);
+  const many = await sweep(line, { vary: { x: linspace(0, 999, 1000) } });
+  assert.equal(
+    [many.groups.x.length, many.groups.x[0].varied, many.groups.x[9].runs],
+    [10, { x: { from: 0, to: 99.9 } }, 100],
+  );
+});
+
+test('columns hold what rows do', async () => {
+  const [y, slope] = [[], []];
+  const onColumns = ({ signals, varied }) => y.push(...signals.y) + slope.push(...varied.slope);
+  const rows = await rowsOf({ vary: { x: linspace(0, 1, 50), slope: [1, 2] }, onColumns });
+  assert.equal([y, slope], [rows.map(({ final }) => final.y), rows.map(({ varied }) => String(varied.slope))]);
+});
+
+test('a percentile is the value that sorting gives', () => {
+  const agrees = (values, percent) =>
+    percentile(Float64Array.from(values), percent) ===
+    Float64Array.from(values).sort()[Math.max(0, Math.ceil((percent * values.length) / 100) - 1)];
+  fc.assert(fc.property(fc.array(fc.nat(20), { minLength: 1, maxLength: 200, size: 'max' }), fc.nat(100), agrees), {
+    seed: 1,
+    numRuns: 500,
+  });
+});
+
+test('beyond its memory the summary samples for quantiles, says so, and keeps the rest exact', async () => {
+  const wide = scenario({
+    params: { x: 0 },
+    diagram: ({ params }) => ({ x2: sum(params.x, constant(Array(200).fill(0))) }),
+  });
+  const { signals, quantileSample } = await sweep(wide, {
+    vary: { x: linspace(0, 1, 30_001) },
+    ticks: 1,
+    workers: 1,
+    backend: 'js',
+  });
+  const { mean, min, max, median, p95 } = signals['x2[7]'];
+  assert.is(quantileSample, 10_000);
+  assertNear([mean, min, max], [0.5, 0, 1]);
+  assertNear([median, p95], [0.5, 0.95], 0.015);
+});
+
+test.run();
