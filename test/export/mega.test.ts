@@ -67,6 +67,13 @@ withAvr('Fig. 31 runs on the Mega, close to the engine and within its tick', asy
   assert.ok(cycles < MEGA_HERTZ * 0.026, `a tick takes ${cycles} cycles`);
 });
 
+withAvr('a search on the Mega takes the route that its seed gives in the engine', async () => {
+  const search = await loadScenario(resolve('scenarios/create2-search.ts'));
+  const [{ rows, cycles }, expected] = [megaRows(search, 3000, { seed: 7 }), engineRows(search, 3000, { seed: 7 })];
+  report(`Create 2 search: ${cycles} cycles; at the end ${rows.at(-1)}, and in the engine ${expected.at(-1)}`);
+  assertNear(rows.at(-1).slice(0, expected[0].length), expected.at(-1), 0.01);
+});
+
 test('every routine has a form for narrow doubles', () => {
   for (const name of ROUTINE_NAMES) assert.is(NARROW_ROUTINES[name]?.length, ROUTINES[name].results, name);
 });
