@@ -27,11 +27,10 @@ function processorTime(): number {
   return fields.reduce((sum, hundredths) => sum + 10 * Number(hundredths), 0);
 }
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-/** How far the last ticks have moved from the first, against an exact grid. */
+/** How far the promptest of the last ticks has moved from that of the first, against an exact grid. */
 function driftOf(times: number[], period: number): number {
   const offsets = times.map((time, tick) => time - tick * period);
-  return median(offsets.slice(-25)) - median(offsets.slice(0, 25));
+  return Math.min(...offsets.slice(-25)) - Math.min(...offsets.slice(0, 25));
 }
 const line = (label: string, value: number, unit: string, most?: number): void =>
   console.log(

@@ -1,3 +1,4 @@
+import type { Values } from '../engine/index.ts';
 import type { Channel, Device, Driver } from './device.ts';
 import { Inbox } from './inbox.ts';
 import type { Link } from './link.ts';
@@ -68,8 +69,12 @@ export class Connection {
     this.driver.greet?.(at);
   }
 
-  command(values: readonly number[]): void {
-    const bytes = this.outlets.length > 0 && this.driver.command?.(values);
+  command(actuators: Values): void {
+    const values = this.outlets.map(({ mark, element, factor }) => {
+      const value = actuators[mark.name];
+      return (typeof value === 'number' ? value : value[element]) / factor;
+    });
+    const bytes = values.length > 0 && this.driver.command?.(values);
     if (bytes) this.guardedLink()?.command(bytes);
   }
 

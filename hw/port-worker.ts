@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SerialPort } from 'serialport';
 import { messageOf } from '../engine/errors.ts';
 import { monotonic } from './clock.ts';
-import type { Failsafe } from './link.ts';
-import type { FromPort, ToPort } from './serial-link.ts';
+import { portIo } from './port-io.ts';
+import type { FromPort, Guard, ToPort } from './serial-link.ts';
 
 /** Above any real serial link. A flood on a pseudo-terminal is held to this. */
 const MOST_BYTES_A_MILLISECOND = 1500;
@@ -21,78 +21,78 @@ const port = await SerialPort.binding.open({ path, baudRate: Number(baud) }).cat
   await complain(error);
   return vanish();
 });
+const io = portIo(port);
 
-let failsafe: Failsafe | undefined;
-let writes: Promise<unknown> = Promise.resolve();
-let unsent: Uint8Array | undefined;
+let guard: Guard | undefined;
+/** The write that the port has not yet taken whole, and what waits behind it: other writes, and one command. */
+let writing: Promise<unknown> | undefined;
+const waiting = { bytes: '', command: '' };
+let isBroken = false;
 let watchdog: NodeJS.Timeout | undefined;
 let isClosing = false;
 
-/** Runs one operation after those before it, and resolves to whether it worked in time. */
-function inTurn(operation: () => Promise<void>): Promise<boolean> {
-  const done = writes.then(
-    () =>
-      new Promise<boolean>((resolve) => {
-        const fail = (error: unknown): void => {
-          complain(error);
-          resolve(false);
-        };
-        const limit = setTimeout(fail, WRITE_LIMIT_MILLISECONDS, 'it takes no more bytes');
-        operation()
-          .then(() => resolve(true), fail)
-          .finally(() => clearTimeout(limit));
-      }),
-  );
-  writes = done;
-  return done;
+function fail(error: unknown): void {
+  isBroken = true;
+  complain(error);
 }
 
-function command(bytes: Uint8Array): void {
-  const isQueued = unsent !== undefined;
-  unsent = bytes;
-  if (isQueued) return;
-  inTurn(() => {
-    const newest = Buffer.from(unsent ?? []);
-    unsent = undefined;
-    return port.write(newest);
+const inTime = (operation: Promise<unknown>): Promise<unknown> =>
+  new Promise((done) => {
+    const limit = setTimeout(() => done(fail('it takes no more bytes')), WRITE_LIMIT_MILLISECONDS);
+    operation.catch(fail).then(() => done(clearTimeout(limit)));
+  });
+
+function flush(): void {
+  const text = waiting.bytes + waiting.command;
+  if (writing || text === '') return;
+  waiting.bytes = waiting.command = '';
+  const rest = io.write(Buffer.from(text, 'latin1'));
+  if (!rest) return;
+  writing = inTime(rest).then(() => {
+    writing = undefined;
+    flush();
   });
 }
 
-async function read(): Promise<void> {
-  const buffer = Buffer.alloc(1 << 14);
-  let waiting = 0;
-  while (!isClosing) {
-    const { bytesRead } = await port.read(buffer, 0, buffer.length);
-    waiting += bytesRead;
-    const sent = tell({ at: monotonic(), bytes: Buffer.from(buffer.subarray(0, bytesRead)) }).then(() => {
-      waiting -= bytesRead;
-    });
-    if (waiting > MOST_BYTES_WAITING) await sent;
-    if (bytesRead > MOST_BYTES_A_MILLISECOND) await sleep(bytesRead / MOST_BYTES_A_MILLISECOND);
-  }
+function command(bytes: string): void {
+  waiting.command = bytes;
+  flush();
+}
+
+let bytesUnsent = 0;
+/** Returns a promise when reading must wait. */
+function forward(bytes: Buffer): Promise<unknown> | undefined {
+  const { length } = bytes;
+  bytesUnsent += length;
+  const sent = tell({ at: monotonic(), bytes: bytes.toString('latin1') }).then(() => (bytesUnsent -= length));
+  if (bytesUnsent > MOST_BYTES_WAITING) return sent;
+  return length > MOST_BYTES_A_MILLISECOND ? sleep(length / MOST_BYTES_A_MILLISECOND) : undefined;
 }
 
 async function close(): Promise<void> {
   if (isClosing) return;
   isClosing = true;
   clearTimeout(watchdog);
-  unsent &&= failsafe?.halt;
-  const last = failsafe && Buffer.concat([failsafe.halt, failsafe.release]);
-  const halted = !last || (await inTurn(() => port.write(last).then(() => port.drain())));
-  await Promise.race([tell({ halted }), sleep(WRITE_LIMIT_MILLISECONDS)]);
+  if (guard) {
+    command(guard.halt + guard.release);
+    while (writing) await writing;
+    if (!isBroken) await inTime(port.drain());
+  }
+  await Promise.race([tell({ halted: !isBroken }), sleep(WRITE_LIMIT_MILLISECONDS)]);
   vanish();
 }
 
 process.on('message', (message: ToPort) => {
   if (isClosing) return;
-  if ('read' in message) read().catch(complain);
-  else if ('guard' in message) failsafe = message.guard;
-  else if ('write' in message) inTurn(() => port.write(Buffer.from(message.write)));
-  else if ('close' in message) close();
-  else {
+  if ('command' in message) {
     command(message.command);
-    watchdog = watchdog?.refresh() ?? (failsafe && setTimeout(command, failsafe.patience, failsafe.halt));
-  }
+    watchdog = watchdog?.refresh() ?? (guard && setTimeout(command, guard.patience, guard.halt));
+  } else if ('write' in message) {
+    waiting.bytes += message.write;
+    flush();
+  } else if ('read' in message) io.read(forward).catch(complain);
+  else if ('guard' in message) guard = message.guard;
+  else close();
 });
 for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP', 'uncaughtException']) process.on(event, close);
 

@@ -3,9 +3,12 @@ import { defer, lastValueFrom, ReplaySubject, Subject } from 'rxjs';
 import { InputError, wholeNumber } from '../engine/errors.ts';
 import type { Arrival, Failsafe, Link } from './link.ts';
 
-export type ToPort =
-  { read: true } | { guard: Failsafe } | { write: Uint8Array } | { command: Uint8Array } | { close: true };
-export type FromPort = Arrival | { opened: true } | { error: string } | { halted: boolean };
+// Bytes travel as Latin-1 text in JSON, which takes less processor time than structured cloning.
+export type Guard = { halt: string; release: string; patience: number };
+export type ToPort = { read: true } | { guard: Guard } | { write: string } | { command: string } | { close: true };
+export type FromPort = { at: number; bytes: string } | { opened: true } | { error: string } | { halted: boolean };
+
+const asText = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
 
 const CURES: [RegExp, string][] = [
   [/lock|busy/i, 'it is locked by another program. Close the serial monitor, or the other rig'],
@@ -24,7 +27,6 @@ export async function openSerial(path: string, baud: number): Promise<Link> {
     // In a group of its own, so that Ctrl-C, Ctrl-Z and a kill of our group all miss it.
     detached: true,
     execArgv: [],
-    serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   const [opening, arrivals, gone] = [new ReplaySubject<void>(), new Subject<Arrival>(), new ReplaySubject<void>()];
@@ -35,7 +37,7 @@ export async function openSerial(path: string, baud: number): Promise<Link> {
   const lose = (problem: string): void => {
     const cure = CURES.find(([pattern]) => pattern.test(problem))?.[1] ?? problem;
     opening.error(new InputError(`Cannot open ${path}: ${cure}.`));
-    arrivals.error(new Error(problem));
+    arrivals.error(new Error(/bad file|EIO|ENXIO/.test(problem) ? 'it was unplugged or closed' : problem));
   };
   const end = (): void => {
     lose('the process that held it has ended');
@@ -43,7 +45,7 @@ export async function openSerial(path: string, baud: number): Promise<Link> {
   };
   keeper.on('error', end).on('close', end);
   keeper.on('message', (message: FromPort) => {
-    if ('bytes' in message) arrivals.next(message);
+    if ('bytes' in message) arrivals.next({ at: message.at, bytes: Buffer.from(message.bytes, 'latin1') });
     else if ('opened' in message) opening.complete();
     else if ('halted' in message) halted = message.halted;
     else lose(message.error);
@@ -58,10 +60,10 @@ export async function openSerial(path: string, baud: number): Promise<Link> {
     }),
     guard(given) {
       failsafe = given;
-      send({ guard: given });
+      send({ guard: { ...given, halt: asText(given.halt), release: asText(given.release) } });
     },
-    write: (write) => send({ write }),
-    command: (command) => send({ command }),
+    write: (bytes) => send({ write: asText(bytes) }),
+    command: (bytes) => send({ command: asText(bytes) }),
     async close() {
       send({ close: true });
       await lastValueFrom(gone, { defaultValue: undefined });

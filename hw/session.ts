@@ -8,6 +8,7 @@ import { tickClock } from '../engine/time.ts';
 import { Connection } from './connection.ts';
 import type { Device } from './device.ts';
 import type { Link } from './link.ts';
+import { Outbox } from './outbox.ts';
 import type { RigEvent, Setup } from './recording.ts';
 import { channelsOf, eligible, type Joint, join, joinActuators, type Wiring, wiringOf } from './wiring.ts';
 
@@ -20,7 +21,7 @@ export interface RigFrame extends Frame {
   readonly measured: Values;
   /** What the diagram's model gave for each of them. Empty unless the run has `compare`. */
   readonly modelled: Values;
-  /** Each live actuator's value. */
+  /** What each live actuator's device was acting on. */
   readonly commands: Values;
   /** The milliseconds from the tick's deadline to its start. */
   readonly lateness: number;
@@ -61,6 +62,7 @@ export class Session {
   private connections: Connection[] = [];
   private simulation: Simulation;
   private wiring: Wiring;
+  private outbox?: Outbox;
   private ending?: Ending;
   private readonly measured = new Map<string, number[]>();
   /** Parameters and Observable sources, as they were last set. */
@@ -98,7 +100,7 @@ export class Session {
           sensors: channelsOf(eligible(this.plain.marks, 'sensor', setup.live)),
           outlets: this.outlets[port],
           hold: setup.hold,
-          patience: Math.max(setup.hold / 2, 2.5 * this.tickMs),
+          patience: this.patience,
           onOffer: () => this.wire(),
           onFailure: (stopped, message) => this.end({ stopped, failed: true, message }),
         }),
@@ -148,6 +150,11 @@ export class Session {
     };
   }
 
+  /** The milliseconds without a command after which a link stops the motors. */
+  private get patience(): number {
+    return Math.max(this.setup.hold / 2, 2.5 * this.tickMs);
+  }
+
   private get hasFinished(): boolean {
     return this.simulation.status !== 0 || this.simulation.ticks >= this.length.ticks;
   }
@@ -189,11 +196,12 @@ export class Session {
     for (const connection of connections)
       connection.listen(inlets.filter(({ channel }) => connection.offered?.includes(channel)));
     for (const { mark } of inlets) this.measured.set(mark.name, Array(mark.units.length).fill(0));
-    const feed = [...this.measured.keys()];
-    const marks = this.wiring.live.filter((name) => setup.compare || !feed.includes(name));
-    const watch = [...new Set([...(setup.watch ?? []), ...marks])];
+    const switched = this.wiring.live.filter((name) => !this.measured.has(name));
+    const watch = [...new Set([...(setup.watch ?? []), ...(setup.compare ? this.wiring.live : switched)])];
+    const compiled = compile(this.scenario, { feed: this.wiring.live, switched, watch });
     this.simulation.close();
-    this.simulation = new Simulation(compile(this.scenario, { feed, watch }), { seed: setup.seed, backend: 'js' });
+    this.simulation = new Simulation(compiled, { seed: setup.seed, backend: 'js' });
+    this.outbox = new Outbox(this.simulation, switched, this.patience);
     for (const change of this.changes.values()) change(this.simulation);
     this.listeners.onStart?.(this.simulation, this.wiring);
   }
@@ -206,22 +214,15 @@ export class Session {
       return;
     }
     if (!this.readSensors(at)) return;
-    simulation.advance(1);
-    const { watched } = simulation;
-    // A missed tick's command is out of date, and that of a tick which faults or stops must not be acted on.
-    if (!missed && simulation.status === 0) {
-      for (const connection of this.connections) {
-        connection.command(
-          connection.outlets.map(({ mark, element, factor }) => [watched[mark.name]].flat()[element] / factor),
-        );
-      }
-    }
+    const commands = (this.outbox as Outbox).advance(at, missed);
+    // The command of a tick that faults or stops must not be acted on.
+    if (!missed && simulation.status === 0) for (const connection of this.connections) connection.command(commands);
     const late = lateness > this.tickMs / 2;
     this.counts.late += Number(late);
     this.microsecondsLate.record(1 + Math.max(0, Math.round(lateness * 1000)));
     const { row, ticks } = simulation;
     listeners.onRows?.({ firstTick: ticks - 1, count: 1, width: row.length, numbers: row });
-    listeners.onTick?.(this.frame(watched, lateness, late));
+    listeners.onTick?.(this.frame(commands, lateness, late));
   }
 
   /** Returns false, and ends the run, if a value has been held too long. */
@@ -244,13 +245,14 @@ export class Session {
     return true;
   }
 
-  private frame(watched: Values, lateness: number, late: boolean): RigFrame {
+  private frame(commands: Values, lateness: number, late: boolean): RigFrame {
     const tick = this.simulation.ticks - 1;
-    const [measured, modelled, commands]: Values[] = [{}, {}, {}];
-    for (const [name, values] of this.measured) measured[name] = values.length === 1 ? values[0] : [...values];
-    for (const name of this.wiring.live)
-      if (name in watched) (this.measured.has(name) ? modelled : commands)[name] = watched[name];
-    const { values } = this.simulation;
+    const { values, watched } = this.simulation;
+    const [measured, modelled]: Values[] = [{}, {}];
+    for (const [name, numbers] of this.measured) {
+      measured[name] = numbers.length === 1 ? numbers[0] : [...numbers];
+      if (name in watched) modelled[name] = watched[name];
+    }
     return { tick, time: this.secondsAt(tick), values, measured, modelled, commands, lateness, late };
   }
 }

@@ -1,6 +1,7 @@
 import { InputError, unknownName } from '../errors.ts';
 import type { BlockInfo } from '../graph/diagram.ts';
 import type { Host } from '../graph/expr.ts';
+import { switchOf } from '../graph/marks.ts';
 import type { Feed, Shape } from '../graph/trace.ts';
 import { type Traced, traceScenario } from '../graph/trace-scenario.ts';
 import type { Value } from '../graph/value.ts';
@@ -12,6 +13,8 @@ import { columnsOf, type Program } from './program.ts';
 export interface CompileOptions {
   /** Sensors or actuators whose values are written from outside, in place of what the diagram computes. */
   feed?: readonly string[];
+  /** Of those, the ones that are fed only on ticks when their input `switchOf(name)` is set. */
+  switched?: readonly string[];
   /** More signals to compute: marks (as the diagram computes them, fed or not), logged names or block paths. */
   watch?: readonly string[];
   /** Compute only what is watched: log nothing and never stop. This cuts a plant from its controller. */
@@ -54,7 +57,11 @@ function findSignal({ trace, logged }: Traced, name: string): Value {
 
 /** Traces a scenario and lowers it to a program. */
 export const compile = (scenario: Scenario, options: CompileOptions = {}): Compiled =>
-  compileTraced(scenario, traceScenario(scenario, new Set(options.feed)), options);
+  compileTraced(
+    scenario,
+    traceScenario(scenario, new Set([...(options.feed ?? []), ...(options.switched ?? []).map(switchOf)])),
+    options,
+  );
 
 export function compileTraced(
   scenario: Scenario,

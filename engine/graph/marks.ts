@@ -23,6 +23,9 @@ export function roleBlock(
   })(input);
 }
 
+/** The input that says, on each tick, whether a mark takes its fed value or the diagram's own. */
+export const switchOf = (mark: string): string => `${mark} is overridden`;
+
 const marking =
   (role: 'sensor' | 'actuator') =>
   (name: string, signal: Input): Signal =>
@@ -34,6 +37,11 @@ const marking =
       if (!trace.fed.has(name)) return modelled;
       const value = new Value(trace.inputElements(modelled.width), modelled.units);
       trace.inputs.push({ name, value });
+      if (trace.fed.has(switchOf(name))) {
+        const isOverridden = new Value(trace.inputElements(1));
+        trace.inputs.push({ name: switchOf(name), value: isOverridden });
+        return op.select(isOverridden, value, modelled);
+      }
       // A linear model's input is a small change to what the diagram computes.
       return trace.linearizing ? op.add(modelled, value) : value;
     });

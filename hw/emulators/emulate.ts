@@ -45,10 +45,18 @@ export function emulate(
       },
       send: (bytes) => sent.next({ at: now, bytes }),
     });
-    return { sent, emulator, due: now + emulator.period, period: emulator.period, step: () => emulator.step() };
+    const watchdog = { due: Infinity, period: Infinity, step: () => {} };
+    return {
+      sent,
+      emulator,
+      watchdog,
+      due: now + emulator.period,
+      period: emulator.period,
+      step: () => emulator.step(),
+    };
   });
 
-  const parts = [stepper, ...ends];
+  const parts = [stepper, ...ends, ...ends.map(({ watchdog }) => watchdog)];
   const earliest = () => parts.reduce((a, b) => (b.due < a.due ? b : a));
   /** Hardware does not stall with us, so all that fell due meanwhile happens in order, at its own time. */
   const catchUp = (): void => {
@@ -67,7 +75,7 @@ export function emulate(
     share(),
   );
 
-  return ends.map(({ sent, emulator }, index): Link => {
+  return ends.map(({ sent, emulator, watchdog }, index): Link => {
     const closed = new Subject<void>();
     let failsafe: Failsafe | undefined;
     const write = (bytes: Uint8Array): void => {
@@ -83,9 +91,13 @@ export function emulate(
       received: merge(sent, running).pipe(takeUntil(closed)),
       guard(given) {
         failsafe = given;
+        watchdog.step = () => emulator.receive(given.halt);
       },
       write,
-      command: write,
+      command(bytes) {
+        write(bytes);
+        watchdog.due = now + (failsafe?.patience ?? Infinity);
+      },
       async close() {
         closed.next();
         if (failsafe) emulator.receive(Buffer.concat([failsafe.halt, failsafe.release]));

@@ -145,6 +145,20 @@ test('the emulated robot finds the target on the charge of the simulation, with 
   }
 });
 
+test('a simulated target sensor stays true to the robot through a stall', async () => {
+  const mission = vary(search, (draft) => {
+    draft.map = grid({ size: 2, target: [1, 1] });
+    draft.params.speed = '0.3 m/s';
+  });
+  const live = await virtualTime({ from: 900, to: 2500 }).rig(mission, {
+    devices: [{ device: create2() }],
+    emulate: true,
+    ticks: 5000,
+  });
+  assert.equal([live.stopped, live.late > 50], ['found', true]);
+  assertNear([live.final.x, live.final.y], [0.4, 0.4], 0.03);
+});
+
 testWith('socat')('so it does over real ptys', async () => {
   const mission = vary(search, (draft) => {
     draft.map = grid({ size: 3, target: [1, 1] });

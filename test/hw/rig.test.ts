@@ -53,7 +53,16 @@ test('after a stall no commands are bunched, late ticks are counted, and the cha
   const steady = await benched(speak);
   const stalled = await benched(speak, { time: virtualTime({ from: 600, to: 1400 }) });
   assert.equal([steady.late, stalled.late, stalled.ticks, stalled.stale], [0, 30, 100, 0]);
-  assert.is(stalled.csv, steady.csv);
+  const column = ({ frames }, name) => frames.map(({ values }) => values[name]);
+  assert.equal(column(stalled, 'used'), column(steady, 'used'));
+  // The log shows what the motors got: the last command, then the stop that the link sends after 250 ms.
+  const sent = column(steady, 'drive');
+  assert.equal(column(stalled, 'drive'), [
+    ...sent.slice(0, 23),
+    ...Array(9).fill(sent[22]),
+    ...Array(21).fill(0),
+    ...sent.slice(53),
+  ]);
   assertNear(stalled.final.used, (99 * 0.026 + 2 * 0.4) / 3.6, 0.026 / 3.6);
   const times = stalled.port.sent.slice(0, -1).map(({ at }) => at);
   assert.is(times.length, 70);
