@@ -40,7 +40,10 @@ export class Envelope {
       const bucket = ((this.ticks - filled) / this.span) * FIELDS;
       for (let index = 0; index < columns.length; index++) {
         const cells = this.cells[index];
-        if (filled === 0) [cells[bucket + LOW], cells[bucket + HIGH]] = [Infinity, -Infinity];
+        if (filled === 0) {
+          cells[bucket + LOW] = Infinity;
+          cells[bucket + HIGH] = -Infinity;
+        }
         widen(cells, bucket, this.ticks, numbers, row * width + columns[index], width, length);
       }
       row += length;
@@ -52,14 +55,16 @@ export class Envelope {
   samples(index: number): { ticks: number[]; values: number[] } {
     const [cells, ticks, values] = [this.cells[index], [] as number[], [] as number[]];
     const keep = (tick: number, value: number): void => {
-      if (!Number.isFinite(value) || this.ticks === 0 || ticks.at(-1) === this.firstTick + tick) return;
+      if (!Number.isFinite(value) || this.ticks === 0 || ticks[ticks.length - 1] === this.firstTick + tick) return;
       ticks.push(this.firstTick + tick);
       values.push(value);
     };
     keep(0, this.ends[2 * index]);
     for (let at = 0; at < Math.ceil(this.ticks / this.span) * FIELDS; at += FIELDS) {
-      for (const field of cells[at + LOW_TICK] <= cells[at + HIGH_TICK] ? [LOW, HIGH] : [HIGH, LOW])
-        keep(cells[at + field + 1], cells[at + field]);
+      const early = cells[at + LOW_TICK] <= cells[at + HIGH_TICK] ? LOW : HIGH;
+      const late = LOW + HIGH - early;
+      keep(cells[at + early + 1], cells[at + early]);
+      keep(cells[at + late + 1], cells[at + late]);
     }
     keep(this.ticks - 1, this.ends[2 * index + 1]);
     return { ticks, values };

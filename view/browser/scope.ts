@@ -108,7 +108,10 @@ export async function showScope({ load, tickSeconds, width, mostRows }: ScopeSet
     // A zoomed plot stands still, so that it can be read.
     if (!isHeld && !plots.isZoomed && (isNewRun || fresh.length > 0)) draw();
     for (const [index, show] of controls.entries()) show(update.params[index]);
-    if (speed && document.activeElement !== speed) speed.value = `${update.speed}`;
+    if (speed && document.activeElement !== speed) {
+      speed.value = `${update.speed}`;
+      if (speed.value === '' && update.speed) speed.add(new Option(`${update.speed}× real time`, `${update.speed}`));
+    }
     Object.assign(one('.verdict'), { textContent: update.state, className: `verdict ${update.state}` });
     say('.summary', update.message || `Tick ${Math.max(0, nextTick - 1).toLocaleString('en')}`);
     say('#problem', update.problem);

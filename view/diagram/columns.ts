@@ -1,5 +1,5 @@
-import { Graph, layout } from '@dagrejs/dagre';
-import { type Box, isFeedback, type Pin, type Wire } from './outline.ts';
+import { type Box, isFeedback, type Pin } from './outline.ts';
+import { endsOf, ranked } from './rank.ts';
 
 /** Something that takes room in a column: a box, a port on the border, or a wire that passes through. */
 export interface Item {
@@ -34,23 +34,8 @@ const passage = (column: number, y: number, margin = 7): Anchor => ({
  * `anchors` holds each box's ports, and gains those of the subsystem's border.
  */
 export function intoColumns(sheet: Box, items: Map<Box, Item>, anchors: Map<Pin, Anchor>): Hop[] {
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 10, edgesep: 10, ranksep: 10 });
-  const ends = (wire: Wire): [string, string] => [
-    wire.from === sheet ? 'left' : `${wire.from.id}`,
-    wire.to === sheet ? 'right' : `${wire.to.id}`,
-  ];
-  for (const [{ id }, { height }] of items) graph.setNode(`${id}`, { width: 10, height });
   const forward = sheet.wires.filter((wire) => !isFeedback(wire));
-  for (const wire of forward) graph.setEdge(...ends(wire), { weight: 4 });
-  const tie = (from: string, to: string): unknown =>
-    from === to || graph.hasEdge(from, to) || graph.setEdge(from, to, { weight: 1 });
-  for (const { from, to } of sheet.wires.filter(isFeedback)) tie(`${to.id}`, `${from.id}`);
-  if (sheet.inputs.length > 0)
-    for (const id of graph.setNode('left', { width: 10, height: 1 }).sources()) tie('left', id);
-  if (sheet.outputs.length > 0)
-    for (const id of graph.setNode('right', { width: 10, height: 1 }).sinks()) tie(id, 'right');
-  layout(graph);
-
+  const graph = ranked(sheet, items, forward);
   const xs = [...new Set(graph.nodes().map((id) => graph.node(id).x as number))].sort((a, b) => a - b);
   const columnAt = new Map(xs.map((x, column) => [x, column]));
   for (const [{ id }, item] of items) {
@@ -68,8 +53,8 @@ export function intoColumns(sheet: Box, items: Map<Box, Item>, anchors: Map<Pin,
     const [signal, start, end] = [wire.out, anchorOf(wire.out), anchorOf(wire.in)];
     const trunk = trunks.get(signal) ?? [start];
     trunks.set(signal, trunk);
-    const points: { x: number; y: number }[] = graph.edge(...ends(wire)).points;
     for (let column = start.item.column + trunk.length; column < end.item.column; column++) {
+      const points: { x: number; y: number }[] = graph.edge(...endsOf(sheet, wire)).points;
       const { y } = points.find(({ x }) => x >= xs[column]) ?? points[0];
       // Wires between the same two boxes keep the order of their ports.
       const next = passage(column, y + start.offset / 1e4);

@@ -1,8 +1,7 @@
-import { InputError } from '../../engine/errors.ts';
-import { count } from '../../engine/format.ts';
 import { type Anchor, heightOf, type Item, intoColumns } from './columns.ts';
 import { FONT, HEADER, isTag, listsPins, PIN_PITCH, sizeOf, textWidth } from './measure.ts';
 import { type Box, isFeedback, openTo, type Pin, shapeOf } from './outline.ts';
+import { refuseBeyond } from './rank.ts';
 import { straighten } from './straighten.ts';
 
 export type Point = readonly [x: number, y: number];
@@ -27,11 +26,7 @@ export interface Figure {
   readonly routes: readonly Route[];
 }
 
-/** Beyond these a layout takes many seconds, and nobody could read it. */
-const MOST = { boxes: 500, wires: 1000 };
 const [PADDING, TRACK_PITCH, LANE_PITCH] = [14, 9, 12];
-
-export class TooLargeToDraw extends InputError {}
 
 function closed(box: Box): Figure {
   const { width, height, top } = sizeOf(box);
@@ -226,11 +221,7 @@ export function layOut(root: Box): Figure {
   for (const { boxes } of sheets) sheets.push(...boxes.filter(({ isOpen }) => isOpen));
   for (const part of ['boxes', 'wires'] as const) {
     const total = sheets.reduce((sum, sheet) => sum + sheet[part].length, 0);
-    if (total <= MOST[part]) continue;
-    const cure = sheets.length > 1 ? 'Draw it to a smaller depth' : 'Group its blocks with subsystem()';
-    throw new TooLargeToDraw(
-      `The drawing would have ${count(total)} ${part}, and the limit is ${count(MOST[part])}. ${cure}.`,
-    );
+    refuseBeyond(part, total, sheets.length > 1);
   }
   return figureOf(root);
 }

@@ -29,9 +29,9 @@ export const widestName = (pins: readonly Pin[]): number =>
 export const isTag = ({ role }: Box): boolean => ['parameter', 'log', 'stop', 'fail'].includes(role);
 export const isMark = ({ role }: Box): boolean => role === 'sensor' || role === 'actuator';
 
-/** Whether a closed box lists its ports by name, under a header. */
+/** Whether a closed box lists its ports by name, under a header. A sign or a digit fits beside its title. */
 export const listsPins = (box: Box): boolean =>
-  !isTag(box) && !isMark(box) && [...box.inputs, ...box.outputs].some(({ name }) => name.length > 0);
+  !isTag(box) && !isMark(box) && [...box.inputs, ...box.outputs].some(({ name }) => name.length > 1);
 
 export function tagText({ role, label, detail }: Box): string {
   if (role === 'parameter') return `${clipped(label)} = ${detail}`;
@@ -48,7 +48,11 @@ export function sizeOf(box: Box): { width: number; height: number; top: number }
   const title = textWidth(box.label, FONT.title * 1.08);
   const detail = textWidth(isMark(box) ? box.role.toUpperCase() : (box.detail ?? ''), FONT.small);
   if (!listsPins(box))
-    return { width: Math.max(title, detail, 30) + 22, height: Math.max(38, rows * PIN_PITCH), top: 0 };
+    return {
+      width: Math.max(title, detail, 30) + 22 + 2 * widestName(box.inputs),
+      height: Math.max(38, rows * PIN_PITCH),
+      top: 0,
+    };
   const top = HEADER + (box.detail ? 12 : 0);
   const width = Math.max(title, detail, widestName(box.inputs) + widestName(box.outputs) + 10) + 22;
   return { width, height: top + rows * PIN_PITCH + 2, top };

@@ -59,13 +59,29 @@ function givenNames({ program, marks }: Compiled): Partial<Record<Role, Iterator
   return { parameter, log, sensor: marked, actuator: marked, stop: stops, fail: stops };
 }
 
+/** Signs for the numbered ports of these blocks. The order of the others' inputs makes no difference. */
+const SIGNS: Record<string, string[]> = {
+  Subtract: ['+', '−'],
+  Divide: ['×', '÷'],
+  Sum: [],
+  Product: [],
+  Min: [],
+  Max: [],
+};
+
+/** A signal used as a setting has no port, so it goes by its own name. */
+function portName({ kind }: BlockInfo, port: string, signalName: string): string {
+  if (Object.hasOwn(SIGNS, kind) && /^\d+$/.test(port)) return SIGNS[kind][Number(port) - 1] ?? '';
+  return port ? port.replace(/^in(?=\[|$)/, '') : signalName;
+}
+
 const ancestry = (box: Box): Box[] => (box.parent ? [...ancestry(box.parent), box] : [box]);
 
-function connect(from: Box, out: Pin, to: Box, into: Pin, borders: Map<Box, Map<Pin, Pin>>): void {
+/** Lays a wire through the borders between its ends, where it is called `name`. */
+function connect({ from, out, to, in: into }: Wire, name: string, borders: Map<Box, Map<Pin, Pin>>): void {
   const [up, down] = [ancestry(from), ancestry(to)];
   let level = 1;
   while (up[level] === down[level] && up[level].role === 'subsystem') level++;
-  const name = out.name || (from.role === 'block' && to.role !== 'block' ? to : from).label;
   /** The pin by which this signal crosses a subsystem's border, and whether it is the first wire to do so. */
   const crossing = (subsystem: Box, side: Pin[]): [Pin, boolean] => {
     const pins = borders.get(subsystem) ?? new Map<Pin, Pin>();
@@ -131,17 +147,22 @@ export function outline(compiled: Compiled): Box {
     for (const { port, width, units } of outputs) box.outputs.push({ name: port, width, units });
     boxes.set(block, box);
   }
+  // A signal that is logged or marked has a name of the user's own.
+  const givenTo = new Map<BlockInfo, string>();
+  for (const [{ inputs }, { role, label }] of boxes)
+    if (['log', 'sensor', 'actuator'].includes(role) && inputs.length === 1)
+      for (const { block } of origins(inputs[0].from)) givenTo.set(block, label);
   const [borders, used] = [new Map<Box, Map<Pin, Pin>>(), new Set<Pin>()];
   for (const [block, to] of boxes) {
     for (const { port, from: source } of block.inputs) {
       for (const origin of origins(source)) {
         const from = boxes.get(origin.block) as Box;
         const out = from.outputs.find(({ name }) => name === origin.port) as Pin;
-        // A signal used as a setting has no port, so it goes by its own name.
-        const pin = { ...out, name: port.replace(/^in(?=\[|$)/, '') || (port ? '' : out.name || from.label) };
+        const name = out.name || (from.role === 'block' && givenTo.get(origin.block)) || from.label;
+        const pin = { ...out, name: portName(block, port, name) };
         to.inputs.push(pin);
         used.add(out);
-        connect(from, out, to, pin, borders);
+        connect({ from, out, to, in: pin }, name, borders);
       }
     }
   }

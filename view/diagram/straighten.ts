@@ -48,10 +48,15 @@ export function straighten(columns: Item[][], hops: readonly Hop[], free: readon
       for (const [index, port] of sortBy(group, key).entries()) port.offset = offsets[index];
     }
   };
+  // An item with a single wire can go wherever that wire wants it, so it has a say only where nothing else does.
+  const firm = (links: Links, item: Item): [Anchor, Anchor][] => {
+    const tied = at(links, item).filter(([, far]) => at(behind, far.item).length + at(ahead, far.item).length > 1);
+    return tied.length > 0 ? tied : at(links, item);
+  };
   const sweep = (links: Links, order: Item[][], reorder: boolean): void => {
     for (const column of order) {
       if (reorder) sortBy(column, (item) => meanHeight(at(links, item), item.y + item.height / 2));
-      stack(column, (item) => median(at(links, item).map(([own, far]) => heightOf(far) - own.offset)) ?? item.y);
+      stack(column, (item) => median(firm(links, item).map(([own, far]) => heightOf(far) - own.offset)) ?? item.y);
     }
   };
 
@@ -63,6 +68,8 @@ export function straighten(columns: Item[][], hops: readonly Hop[], free: readon
     sweep(ahead, columns.toReversed(), true);
   }
   sweep(behind, columns, true);
+  const sources: Links = new Map([...ahead].map(([item, links]) => [item, at(behind, item).length === 0 ? links : []]));
+  sweep(sources, columns.toReversed(), true);
 
   // Last, each item takes the place between its neighbours that makes the most of its wires straight.
   for (const column of [...columns.toReversed(), ...columns]) {

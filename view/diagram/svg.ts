@@ -73,14 +73,15 @@ function face({ box, width, height, ports }: Figure): Content {
     text(width / 2, y, label, 'middle', 'title'),
     text(width / 2, y + 13, clipped(box.detail ?? ''), 'middle'),
   ];
-  if (!box.isOpen && !listsPins(box)) return heading(middle + (box.detail ? -2 : 4.5));
   // In an open subsystem a port's name stands above its wire.
   const names = (pins: Pin[], x: number, anchor: string): Content =>
     pins.map((pin) => text(x, (ports.get(pin) as number) + (box.isOpen ? -5 : 3.5), clipped(pin.name), anchor));
   return [
     box.isOpen
       ? text(12, HEADER - 8, label, 'start', 'title')
-      : [heading(18), markup`<path class="rule" d="M0 ${sizeOf(box).top - 1}h${width}"/>`],
+      : listsPins(box)
+        ? [heading(18), markup`<path class="rule" d="M0 ${sizeOf(box).top - 1}h${width}"/>`]
+        : heading(middle + (box.detail ? -2 : 4.5)),
     names(box.inputs, 7, 'start'),
     names(box.outputs, width - 7, 'end'),
   ];

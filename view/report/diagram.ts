@@ -1,6 +1,7 @@
 import type { Compiled } from '../../engine/index.ts';
-import { comfortableDepth, layOut, TooLargeToDraw } from '../diagram/layout.ts';
+import { comfortableDepth, layOut } from '../diagram/layout.ts';
 import { openTo, outline } from '../diagram/outline.ts';
+import { TooLargeToDraw } from '../diagram/rank.ts';
 import { svgOf } from '../diagram/svg.ts';
 import { type Markup, markup } from '../markup.ts';
 import { section } from './parts.ts';

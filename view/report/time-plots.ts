@@ -78,7 +78,7 @@ export class PlotRecorder {
     let index = 0;
     const samples = (): Samples => {
       const { ticks, values } = this.envelope.samples(index++);
-      const gaps = Uint32Array.from(ticks, (tick, at) => tick - (ticks[at - 1] ?? this.envelope.firstTick));
+      const gaps = new Uint32Array(ticks.map((tick, at) => tick - (at > 0 ? ticks[at - 1] : this.envelope.firstTick)));
       return { gaps: base64(gaps), values: base64(new Float64Array(values)) };
     };
     return this.plots.map(({ title, unit, lines }) =>
