@@ -49,7 +49,7 @@ export function sizeOf(box: Box): { width: number; height: number; top: number }
   const detail = textWidth(isMark(box) ? box.role.toUpperCase() : (box.detail ?? ''), FONT.small);
   if (!listsPins(box))
     return {
-      width: Math.max(title, detail, 30) + 22 + 2 * widestName(box.inputs),
+      width: Math.max(title, detail, 30) + 22 + 2 * widestName([...box.inputs, ...box.outputs]),
       height: Math.max(38, rows * PIN_PITCH),
       top: 0,
     };

@@ -60,9 +60,8 @@ export function ranked(sheet: Box, sizes: ReadonlyMap<Box, { height: number }>, 
   const { edges, passes } = skeleton(sheet, forward);
   refuseBeyond('places where a wire passes a column of boxes', passes, sheet.parent !== undefined);
   const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 10, edgesep: 10, ranksep: 10 });
-  // Dagre doubles each length to make room for labels, which these edges do not have.
   const join = (from: string, to: string, weight = 1): unknown =>
-    from === to || graph.hasEdge(from, to) || graph.setEdge(from, to, { weight, minlen: 0.5 });
+    from === to || graph.hasEdge(from, to) || graph.setEdge(from, to, { weight });
   for (const [{ id }, { height }] of sizes) graph.setNode(`${id}`, { width: 10, height });
   for (const edge of edges) join(...edge, 4);
   for (const { from, to } of sheet.wires.filter(isFeedback)) join(`${to.id}`, `${from.id}`);

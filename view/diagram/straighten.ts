@@ -6,19 +6,23 @@ type Links = Map<Item, [own: Anchor, far: Anchor][]>;
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[(values.length - 1) >> 1];
 
 /** Stacks items in order, each as near to its wish as the others allow (isotonic regression, by pooling). */
-function stack(column: readonly Item[], wish: (item: Item) => number): void {
-  const pools: { wishes: number[]; y: number }[] = [];
+function stack(column: readonly Item[], wish: (item: Item) => number, votes: (item: Item) => number): void {
+  const pools: { first: number; wishes: number[]; y: number }[] = [];
   let filled = 0;
-  const starts = column.map((item) => {
+  const starts = column.map((item, index) => {
     const start = filled + item.margin;
     filled = start + item.height + item.margin;
-    let wishes = [wish(item) - start];
-    while ((pools.at(-1)?.y ?? -Infinity) > median(wishes)) wishes = [...(pools.pop()?.wishes ?? []), ...wishes];
-    pools.push({ wishes, y: median(wishes) });
+    let [first, wishes] = [index, Array<number>(votes(item)).fill(wish(item) - start)];
+    for (let above = pools.at(-1); above && above.y > median(wishes); above = pools.at(-1)) {
+      [first, wishes] = [above.first, [...above.wishes, ...wishes]];
+      pools.pop();
+    }
+    pools.push({ first, wishes, y: median(wishes) });
     return start;
   });
-  for (const [index, y] of pools.flatMap(({ wishes, y }) => wishes.map(() => y)).entries())
-    column[index].y = y + starts[index];
+  for (const [pool, { first, y }] of pools.entries())
+    for (let index = first; index < (pools[pool + 1]?.first ?? column.length); index++)
+      column[index].y = y + starts[index];
 }
 
 /**
@@ -49,14 +53,22 @@ export function straighten(columns: Item[][], hops: readonly Hop[], free: readon
     }
   };
   // An item with a single wire can go wherever that wire wants it, so it has a say only where nothing else does.
+  const isLoose = (item: Item): boolean => at(behind, item).length + at(ahead, item).length <= 1;
   const firm = (links: Links, item: Item): [Anchor, Anchor][] => {
-    const tied = at(links, item).filter(([, far]) => at(behind, far.item).length + at(ahead, far.item).length > 1);
+    const tied = at(links, item).filter(([, far]) => !isLoose(far.item));
     return tied.length > 0 ? tied : at(links, item);
   };
+  // Of two items on one signal, that with its port further down goes above.
+  const lean = (links: Links, item: Item): number => ((firm(links, item)[0]?.[0].offset ?? 0) - item.height / 2) / 1000;
   const sweep = (links: Links, order: Item[][], reorder: boolean): void => {
     for (const column of order) {
-      if (reorder) sortBy(column, (item) => meanHeight(at(links, item), item.y + item.height / 2));
-      stack(column, (item) => median(firm(links, item).map(([own, far]) => heightOf(far) - own.offset)) ?? item.y);
+      if (reorder)
+        sortBy(column, (item) => meanHeight(firm(links, item), item.y + item.height / 2) - lean(links, item));
+      stack(
+        column,
+        (item) => median(firm(links, item).map(([own, far]) => heightOf(far) - own.offset)) ?? item.y,
+        (item) => (isLoose(item) ? 1 : 3),
+      );
     }
   };
 
