@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Scenario } from '../engine/index.ts';
 import { numberArgument } from './options.ts';
 
 export interface ViewFlags {
@@ -9,6 +10,19 @@ export interface ViewFlags {
 
 /** Pages and their browser code are loaded only when one is asked for, since every run would pay for them. */
 export const view = () => import('../view/index.ts');
+
+type Call<Options, Result> = (scenario: Scenario, options: Options) => Promise<Result>;
+
+/** A library call or, under `--report`, its counterpart that also writes the page. */
+export async function reported<Options, Result>(
+  { report }: ViewFlags,
+  plain: Call<Options, Result>,
+  counterpart: (pages: Awaited<ReturnType<typeof view>>) => NoInfer<Call<Options & { report: string }, Result>>,
+): Promise<Call<Options, Result>> {
+  if (report === undefined) return plain;
+  const call = counterpart(await view());
+  return (scenario, options) => call(scenario, { ...options, report });
+}
 
 export const withReport = (command: Command, shows: string): Command =>
   command.option('--report <file.html>', `write a page with ${shows}`);

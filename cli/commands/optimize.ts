@@ -6,8 +6,9 @@ import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-option
 import { assignments, example, numberArgument } from '../options.ts';
 import { count, EXIT, print, readableTime, shortNumber, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { reported, type ViewFlags, withReport } from '../viewing.ts';
 
-interface OptimizeFlags extends BatchFlags {
+interface OptimizeFlags extends BatchFlags, ViewFlags {
   minimize?: string[];
   maximize?: string[];
   over?: Record<string, string>;
@@ -85,7 +86,7 @@ function describe(result: OptimizeResult, seconds: number): string[] {
 }
 
 export function define(command: Command): void {
-  withBatchOptions(command, 'candidate')
+  withReport(withBatchOptions(command, 'candidate'), 'the convergence and the Pareto front')
     .description('search for the values that make a signal least or greatest')
     .option(
       '--minimize <signal>',
@@ -121,8 +122,9 @@ export function define(command: Command): void {
         over: parseChoices(flags.over),
       };
       const scenario = await loadScenario(file);
+      const runner = await reported(flags, optimize, (view) => view.reportOptimization);
       const start = performance.now();
-      const result = await withProgress('candidate', (onProgress) => optimize(scenario, { ...options, onProgress }));
+      const result = await withProgress('candidate', (onProgress) => runner(scenario, { ...options, onProgress }));
       print(flags.json, result, () => describe(result, (performance.now() - start) / 1000));
       if (!result.best || result.check.failed > 0) process.exitCode = EXIT.failed;
     });

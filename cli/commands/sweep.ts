@@ -8,8 +8,9 @@ import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-option
 import { assignments, example, numberArgument } from '../options.ts';
 import { count, EXIT, print, readableTime, shortNumber, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { reported, type ViewFlags, withReport } from '../viewing.ts';
 
-interface SweepFlags extends BatchFlags {
+interface SweepFlags extends BatchFlags, ViewFlags {
   vary?: Record<string, string>;
   samples?: number;
   design?: 'sobol' | 'lhs';
@@ -86,7 +87,7 @@ function describe(
 }
 
 export function define(command: Command): void {
-  withBatchOptions(command, 'run')
+  withReport(withBatchOptions(command, 'run'), 'histograms, and results against each varied name')
     .description('run a scenario over many values and seeds')
     .option(
       '--vary <name=values>',
@@ -107,8 +108,9 @@ export function define(command: Command): void {
       const { samples, design } = flags;
       const options = { ...batchOptions(flags), samples, design, vary: parseChoices(flags.vary) };
       const scenario = await loadScenario(file);
+      const runner = await reported(flags, sweep, (view) => view.reportSweep);
       const start = performance.now();
-      const summary = await withProgress('run', (onProgress) => sweep(scenario, { ...options, onProgress }));
+      const summary = await withProgress('run', (onProgress) => runner(scenario, { ...options, onProgress }));
       print(flags.json, summary, () => describe(summary, (performance.now() - start) / 1000));
       if (summary.failed === summary.runs) process.exitCode = EXIT.failed;
     });
