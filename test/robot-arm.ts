@@ -21,11 +21,14 @@ export function armRows(count, seed, noise = NOISE) {
 
 export const armData = (count, seed) => dataSet(armRows(count, seed), { inputs: ['a', 'b'], outputs: ['y1', 'y2'] });
 
-/** The expected sum of squared errors on 200 new points: the model's own error, and 1.0 from the noise. */
-export function expectedSse(network, points = armRows(4000, 999, 0)) {
+/** The model's own error, on points without noise. */
+export function trueRmse(network, points = armRows(4000, 999, 0)) {
   const squares = points.reduce((sum, { a, b, y1, y2 }) => {
     const predicted = evaluateNetwork(network, [a, b]);
     return sum + (predicted.y1 - y1) ** 2 + (predicted.y2 - y2) ** 2;
   }, 0);
-  return 200 * (squares / points.length + 2 * NOISE ** 2);
+  return Math.sqrt(squares / points.length / 2);
 }
+
+/** The expected sum of squared errors on 200 new points, of which the noise gives 1.0. */
+export const expectedSse = (network) => 400 * (trueRmse(network) ** 2 + NOISE ** 2);

@@ -3,6 +3,7 @@ import { choose, InputError } from '../../engine/errors.ts';
 import { onFile } from '../../engine/files.ts';
 import { defineBlock, op, type Signal, stopWhen, subsystem, type Value } from '../../engine/index.ts';
 import { besideCaller } from '../../engine/places.ts';
+import { checkSettings } from '../settings.ts';
 import { Log, type LogOptions } from './log.ts';
 
 export interface ReplayOptions extends LogOptions {
@@ -10,12 +11,12 @@ export interface ReplayOptions extends LogOptions {
   interpolation?: 'linear' | 'hold';
 }
 
-const KEYS = { columns: 0, decimal: 0, time: 0, timeUnit: 0, period: 0, interpolation: 0 };
-
 /** Reads a log. A relative path starts from the file that calls this. */
 export function readLog(file: string, options: ReplayOptions = {}): Log {
-  for (const key of Object.keys(options)) choose('option for a log', key, KEYS);
-  return new Log(besideCaller(file), options);
+  return new Log(
+    besideCaller(file),
+    checkSettings('log', options, 'columns decimal time timeUnit period interpolation'),
+  );
 }
 
 const LOGS_KEPT = 8;

@@ -164,14 +164,15 @@ export class Log {
       throw new InputError(`${this.path}: the time column "${name}" is in ${unit}, which is not a time.`);
     if (given) return factor;
     // Clocks that count from 1970 show their unit by their size.
-    const sinceEpoch = [1, 1e-3, 1e-6, 1e-9].find(
-      (each) => values[0] * each > 1e9 && values[0] * each < 4e9 && (each < 1 || !values.every(Number.isInteger)),
-    );
+    const sinceEpoch = [1, 1e-3, 1e-6, 1e-9].find((each) => values[0] * each > 1e9 && values[0] * each < 4e9);
     if (sinceEpoch) return sinceEpoch;
     const step = (values[values.length - 1] - values[0]) / (values.length - 1);
-    if (!(step >= 2 && values.every(Number.isInteger))) return 1;
+    // A spreadsheet keeps a date-time as days since 1900.
+    const mayBeDays = values[0] > 36_526 && values[0] < 73_051 && step < 9e-4;
+    if (!mayBeDays && !(step >= 2 && values.every(Number.isInteger))) return 1;
+    const [other, symbol] = mayBeDays ? ['days', 'day'] : ['milliseconds', 'ms'];
     throw new InputError(
-      `${this.path}: "${name}" rises by ${Number(step.toPrecision(3))} a row, which may be seconds or milliseconds. Say which with --time-unit or { timeUnit: 'ms' }, or head the column "${name} (ms)".`,
+      `${this.path}: "${name}" rises by ${Number(step.toPrecision(3))} a row, which may be seconds or ${other}. Say which with --time-unit or { timeUnit: '${symbol}' }, or head the column "${name} (${symbol})".`,
     );
   }
 }

@@ -77,7 +77,9 @@ function layoutOf(sample: readonly Row[]): { start: number; headings?: string[] 
   const units = last.map((cell) => cell.replace(/^[([]|[)\]]$|^-$/g, ''));
   const hasUnitRow =
     isText[header - 1] && filled(names) >= filled(last) && units.every((unit) => !unit || isUnit(unit));
-  const headings = hasUnitRow ? names.map((name, index) => (units[index] ? `${name} (${units[index]})` : name)) : last;
+  const headings = hasUnitRow
+    ? names.map((name, index) => (units[index] && !/[)\]]$/.test(name) ? `${name} (${units[index]})` : name))
+    : last;
   return {
     start: header + 1,
     headings: headings.map((heading, index) => (index === 0 ? heading.replace(/^#\s+/, '') : heading)),

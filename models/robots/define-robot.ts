@@ -5,7 +5,8 @@ import type { DomainPolicy } from '../../blocks/network-domain.ts';
 import { type Channel, type Network, network } from '../../blocks/neural.ts';
 import type { Drivetrain, Robot } from '../../blocks/robot/robot.ts';
 import { mux } from '../../blocks/routing.ts';
-import { choose, InputError, unknownName } from '../../engine/errors.ts';
+import { checkSettings } from '../../blocks/settings.ts';
+import { choose, InputError } from '../../engine/errors.ts';
 import { defineBlock, type Input, op, type Signal, type Value } from '../../engine/index.ts';
 import { conversionFactor, inUnit, type Quantity } from '../../engine/units.ts';
 
@@ -38,7 +39,7 @@ export interface RobotSpec extends Wiring {
   floors: Readonly<Record<string, Network | (Wiring & { network: Network })>>;
 }
 
-const KEYS = 'name wheelBase speed turnShare battery floors inputs current linearSpeed rotationalSpeed outside';
+const WIRING = 'inputs current linearSpeed rotationalSpeed outside';
 
 /** A network never gives exactly 0, so less than this many m/s is a standstill. */
 const CREEP = 0.002;
@@ -129,8 +130,7 @@ function positive(quantity: Quantity, unit: string, what: string): number {
  * const cart = defineRobot({ wheelBase: '30 cm', battery: { capacity: '5 Ah' }, floors: { lab: loadNetwork('./lab.json') } });
  */
 export function defineRobot(spec: RobotSpec): Robot {
-  const stray = Object.keys(spec).find((key) => !KEYS.split(' ').includes(key));
-  if (stray) throw unknownName('robot key', stray, KEYS.split(' '));
+  checkSettings('robot', spec, `name wheelBase speed turnShare battery floors ${WIRING}`);
   const { name = 'robot', wheelBase, speed = 0.1, turnShare = 1, battery, floors = {}, ...wiring } = spec;
   if (!battery?.capacity) throw new InputError("A robot needs a battery, such as { capacity: '2600 mAh' }.");
   if (Object.keys(floors).length === 0) throw new InputError('A robot needs a network for at least one floor.');
@@ -138,7 +138,7 @@ export function defineRobot(spec: RobotSpec): Robot {
     const { network: net, ...own } =
       model?.constructor === Object && 'network' in model ? model : { network: model as Network };
     if (!net?.layers) throw new InputError(`The floor "${floor}" needs a network, as loadNetwork() gives.`);
-    return [floor, drivetrainOf(net, { ...wiring, ...own })];
+    return [floor, drivetrainOf(net, { ...wiring, ...checkSettings('floor', own, WIRING) })];
   });
   return {
     name,

@@ -67,7 +67,7 @@ export async function withValidator<T>(
   new Fitting(data, common);
   const folds = foldsOf(data, count, holdOut, seed);
   const plain = ({ name, values }: Column): Column => ({ name, values: new Float64Array(values) });
-  const setup = { data: { inputs: data.inputs.map(plain), outputs: data.outputs.map(plain) }, folds };
+  const setup = { data: { inputs: data.inputs.map(plain), outputs: data.outputs.map(plain), runs: data.runs }, folds };
   const pool = await poolFor(setup, wholeNumber('The number of workers', workers, 1, 1024));
 
   const validate: Validate = async (changes, mostRows = rows) => {

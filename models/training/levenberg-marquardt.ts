@@ -3,6 +3,7 @@ import type { Perceptron, Samples } from './perceptron.ts';
 
 const FIRST_DECAY = 1e-3;
 const LEAST_DECAY = 1e-12;
+const BATCHES = 10;
 const MOST_DAMPING = 1e10;
 /** The evidence means little far from a minimum, where it would shrink the weights to nothing. */
 const EPOCHS_BEFORE_EVIDENCE = 10;
@@ -57,7 +58,7 @@ export class LevenbergMarquardt {
       if (squaredError < EXACT * errors) return;
       const isSettled = this.history.push(squaredError / errors) > EPOCHS_BEFORE_EVIDENCE;
       if (this.bayesian && isSettled && gains.length % EPOCHS_BETWEEN_EVIDENCE === 0)
-        this.weighEvidence(squaredError, errors);
+        this.weighEvidence(squaredError * this.redundancy(rows, squaredError), errors);
       gains.push(this.step(rows, squaredError));
       onEpoch?.();
       const recent = gains.slice(-window).reduce((sum, gain) => sum + gain);
@@ -93,6 +94,23 @@ export class LevenbergMarquardt {
     }
     this.damping = 1;
     return 0;
+  }
+
+  /**
+   * How many rows of a log carry one row's worth of evidence. Its errors last for many rows, and counted as independent
+   * they would justify a network that learns each run by heart. This is their correlation time, by batch means.
+   */
+  private redundancy(rows: Int32Array, squaredError: number): number {
+    const { targets, isSeries } = this.samples;
+    if (!isSeries) return 1;
+    let batchSquares = 0;
+    for (const [output, predicted] of this.model.predict(this.weights, this.samples, rows).entries()) {
+      const sums = new Float64Array(Math.min(BATCHES, rows.length));
+      for (let row = 0; row < rows.length; row++)
+        sums[Math.floor((row * sums.length) / rows.length)] += targets[output][rows[row]] - predicted[row];
+      batchSquares += sums.reduce((total, sum) => total + sum * sum, 0);
+    }
+    return Math.max(1, batchSquares / squaredError);
   }
 
   /** Each layer has its own decay, α/β, with α = γ / wᵀw for that layer and β = (errors − γ) / eᵀe. */
