@@ -122,7 +122,8 @@ export class Table {
   /** A row that is cut short, or split by a stray delimiter, would put numbers in the wrong columns. */
   private checkWidths(): void {
     const { length: named } = this.headings;
-    const usual = Math.min(named, commonest(this.rows.slice(0, SAMPLE).map(({ length }) => length)));
+    // Notes after the last number may be left off.
+    const usual = Math.min(named, commonest(this.rows.slice(0, SAMPLE).map((row) => row.findLastIndex(isValue) + 1)));
     const odd = this.rows.find((row) => row.length < usual || (row.length > named && filled(row.slice(named)) > 0));
     if (!odd) return;
     const hint =

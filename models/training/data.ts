@@ -71,10 +71,9 @@ export function normalised(column: Column): Float64Array {
   return values;
 }
 
-export const samplesOf = ({ inputs, outputs, runs }: DataSet): Samples => ({
+export const samplesOf = ({ inputs, outputs }: DataSet): Samples => ({
   inputs: inputs.map(normalised),
   targets: outputs.map(normalised),
-  isSeries: runs !== undefined,
 });
 
 /** A data set from one record a row, such as `{ size: 6, steps: 388 }`. */

@@ -2,7 +2,7 @@ import type { Channel, Layer } from '../../blocks/neural.ts';
 import { choose, InputError, wholeNumber } from '../../engine/errors.ts';
 import type { Backend } from '../../engine/index.ts';
 import { channelOf, type DataSet, samplesOf } from './data.ts';
-import { LevenbergMarquardt } from './levenberg-marquardt.ts';
+import { type Evidence, LevenbergMarquardt } from './levenberg-marquardt.ts';
 import { Perceptron, type Samples, weightOffsets } from './perceptron.ts';
 import { productFor } from './product.ts';
 import { seededRandom, shuffle } from './random.ts';
@@ -29,6 +29,9 @@ const TOLERANCE = 2e-3;
 /** A large data set is first fitted on a sample of this many rows a weight, which then grows fourfold at a time. */
 const FIRST_ROWS_A_WEIGHT = 25;
 const GROWTH = 4;
+const NOTABLE_REDUNDANCY = 2;
+/** A cautious fit with this many times the squared error of a bold one has missed something real. */
+const MISSED_PATTERN = 1.5;
 
 /** Each neuron starts nearly linear, facing a random way, so the fit bends only where the data ask for it. */
 function initialWeights({ sizes, offsets, weightCount }: Perceptron, random: () => number): Float64Array {
@@ -49,7 +52,7 @@ function initialWeights({ sizes, offsets, weightCount }: Perceptron, random: () 
 export class Fitting {
   readonly hidden: readonly number[];
   readonly outputs: readonly Channel[];
-  readonly optimizer: LevenbergMarquardt;
+  optimizer: LevenbergMarquardt;
   private readonly model: Perceptron;
   private readonly samples: Samples;
   private readonly random: () => number;
@@ -81,32 +84,51 @@ export class Fitting {
     const multiplications = 50 * weights ** 2 * (data.outputs.length * data.outputs[0].values.length + weights);
     const chosen = choose('back end', backend, { auto: 'auto', js: 'js', native: 'native' } as const);
     this.model = new Perceptron(sizes, productFor(chosen, multiplications));
-    const bayesian = choose('regularization', regularization, { bayesian: true, none: false });
+    const evidence = choose<Evidence>('regularization', regularization, {
+      bayesian: data.runs ? 'discounted' : 'full',
+      none: 'ignored',
+    });
     this.optimizer = new LevenbergMarquardt(
       this.model,
       this.samples,
       initialWeights(this.model, this.random),
-      bayesian,
+      evidence,
     );
   }
 
   /** Trains on `rows`. A later call goes on from the weights reached. `onProgress` gets the share done. */
-  fit(rows: Int32Array, onProgress?: (share: number) => void): void {
-    const isFresh = this.optimizer.history.length === 0;
+  fit(rows: Int32Array, onProgress: (share: number) => void = () => {}): void {
+    const { model, samples, optimizer } = this;
+    const start = optimizer.weights;
+    if (optimizer.evidence !== 'discounted' || optimizer.history.length > 0)
+      return void this.descend(optimizer, rows, onProgress);
+    this.descend(optimizer, rows, (share) => onProgress(share / 2));
+    if (optimizer.redundancy(rows) < NOTABLE_REDUNDANCY) return;
+    // A pattern that is still to be learnt also looks like an error that lasts. A bolder fit shows which it was.
+    const bold = new LevenbergMarquardt(model, samples, start, 'full');
+    this.descend(bold, rows, (share) => onProgress((1 + share) / 2));
+    const [cautiousError, boldError] = [optimizer, bold].map(({ weights }) =>
+      model.squaredError(weights, samples, rows),
+    );
+    if (cautiousError > MISSED_PATTERN * boldError) this.optimizer = bold;
+  }
+
+  private descend(optimizer: LevenbergMarquardt, rows: Int32Array, onProgress: (share: number) => void): void {
+    const isFresh = optimizer.history.length === 0;
     const counts = [rows.length];
     while (isFresh && counts[0] / GROWTH >= Math.max(1000, FIRST_ROWS_A_WEIGHT * this.model.weightCount))
       counts.unshift(Math.ceil(counts[0] / GROWTH));
     const shuffled = counts.length > 1 ? shuffle(rows.slice(), this.random) : rows;
     for (const [stage, count] of counts.entries()) {
       // Weights that already fit a sample need only a few steps, and those steps are the dear ones.
-      const isRefining = !isFresh || stage > 0;
-      const epochs = Math.ceil(this.epochs / GROWTH ** (isFresh ? stage : 1));
+      const refinements = isFresh ? stage : 1;
+      const epochs = Math.ceil(this.epochs / GROWTH ** refinements);
       let done = 0;
-      this.optimizer.fit(shuffled.slice(0, count).sort(), {
+      optimizer.fit(shuffled.slice(0, count).sort(), {
         epochs,
-        window: isRefining ? 3 : 10,
+        window: refinements > 0 ? 3 : 10,
         tolerance: TOLERANCE,
-        onEpoch: () => onProgress?.((stage + ++done / epochs) / counts.length),
+        onEpoch: () => onProgress((stage + ++done / epochs) / counts.length),
       });
     }
   }

@@ -11,6 +11,9 @@ const EPOCHS_BETWEEN_EVIDENCE = 3;
 /** A mean squared error of the normalised targets that counts as exact. */
 const EXACT = 1e-13;
 
+/** `ignored` leaves the decays at 0, and `discounted` divides the evidence by the rows' redundancy. */
+export type Evidence = 'ignored' | 'full' | 'discounted';
+
 export interface Stopping {
   readonly epochs: number;
   /** Training ends once `window` epochs have together lowered the cost by less than the share `tolerance`. */
@@ -20,7 +23,7 @@ export interface Stopping {
 }
 
 /**
- * Minimises eᵀe + Σ decayᵢ·wᵢ² by Levenberg-Marquardt steps, with Nielsen's rule for the damping. When `bayesian`, the
+ * Minimises eᵀe + Σ decayᵢ·wᵢ² by Levenberg-Marquardt steps, with Nielsen's rule for the damping. The
  * decays follow MacKay's evidence framework, on the Gauss-Newton Hessian as Foresee and Hagan proposed.
  */
 export class LevenbergMarquardt {
@@ -37,11 +40,11 @@ export class LevenbergMarquardt {
     private readonly model: Perceptron,
     private readonly samples: Samples,
     public weights: Float64Array,
-    private readonly bayesian: boolean,
+    readonly evidence: Evidence,
   ) {
     const { weightCount, stride, product } = model;
     this.effectiveWeights = weightCount;
-    this.decay = new Float64Array(weightCount).fill(bayesian ? FIRST_DECAY : 0);
+    this.decay = new Float64Array(weightCount).fill(evidence === 'ignored' ? 0 : FIRST_DECAY);
     this.matrix = new Float64Array((weightCount + 1) * stride);
     this.cholesky = new Cholesky(weightCount, stride, product);
   }
@@ -57,8 +60,8 @@ export class LevenbergMarquardt {
       const squaredError = matrix[model.weightCount * (model.stride + 1)];
       if (squaredError < EXACT * errors) return;
       const isSettled = this.history.push(squaredError / errors) > EPOCHS_BEFORE_EVIDENCE;
-      if (this.bayesian && isSettled && gains.length % EPOCHS_BETWEEN_EVIDENCE === 0)
-        this.weighEvidence(squaredError * this.redundancy(rows, squaredError), errors);
+      if (this.evidence !== 'ignored' && isSettled && gains.length % EPOCHS_BETWEEN_EVIDENCE === 0)
+        this.weighEvidence(squaredError * (this.evidence === 'discounted' ? this.redundancy(rows) : 1), errors);
       gains.push(this.step(rows, squaredError));
       onEpoch?.();
       const recent = gains.slice(-window).reduce((sum, gain) => sum + gain);
@@ -100,9 +103,8 @@ export class LevenbergMarquardt {
    * How many rows of a log carry one row's worth of evidence. Its errors last for many rows, and counted as independent
    * they would justify a network that learns each run by heart. This is their correlation time, by batch means.
    */
-  private redundancy(rows: Int32Array, squaredError: number): number {
-    const { targets, isSeries } = this.samples;
-    if (!isSeries) return 1;
+  redundancy(rows: Int32Array): number {
+    const { targets } = this.samples;
     let batchSquares = 0;
     for (const [output, predicted] of this.model.predict(this.weights, this.samples, rows).entries()) {
       const sums = new Float64Array(Math.min(BATCHES, rows.length));
@@ -110,7 +112,7 @@ export class LevenbergMarquardt {
         sums[Math.floor((row * sums.length) / rows.length)] += targets[output][rows[row]] - predicted[row];
       batchSquares += sums.reduce((total, sum) => total + sum * sum, 0);
     }
-    return Math.max(1, batchSquares / squaredError);
+    return Math.max(1, batchSquares / this.model.squaredError(this.weights, this.samples, rows));
   }
 
   /** Each layer has its own decay, α/β, with α = γ / wᵀw for that layer and β = (errors − γ) / eᵀe. */

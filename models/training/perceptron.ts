@@ -5,8 +5,6 @@ import type { Product } from './product.ts';
 export interface Samples {
   readonly inputs: readonly Float64Array[];
   readonly targets: readonly Float64Array[];
-  /** Whether the rows are in order of time. */
-  readonly isSeries?: boolean;
 }
 
 /** Rows are taken this many at a time, so memory follows the weights and not the data. */

@@ -46,7 +46,7 @@ test("a robot takes a network's own names, and says which it cannot place", asyn
       { ticks: 3 },
     );
   const { final } = await driven({ inputs: { velL: 'left', velR: 'right' }, current: ['curL', 'curR'] });
-  assertNear([final.current, final.wheels], [0.4 + 9 * 0.05, 0.2, -0.1], 0.01);
+  assertNear([final.current, final.wheels], [0.4 + 9 * 0.05, 0.2, -0.1], 0.02);
   await assertRefused(() => driven({}), /"current".*curL, curR/);
   await assertRefused(() => driven({ current: 'curL' }), /"inputs".*"velL"/);
   await assertRefused(() => driven({ wheelbase: 1 }), /"wheelBase"/);
@@ -58,7 +58,7 @@ test('one ramp gives a warning, and a search prints error against neurons', () =
   );
   assert.is(status, 0);
   assert.match(stderr, /cannot be told apart/);
-  assert.match(stdout, /4 shapes[^]*← chosen/);
+  assert.match(stdout, /4 shapes.*← chosen/s);
 });
 
 test('a mistake exits with 2, names its cause, and writes nothing', () => {

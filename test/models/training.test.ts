@@ -147,6 +147,12 @@ test('time series are held out by stretch or by whole file', async () => {
   assert.equal(await heldOut([60, 10, 25, 15, 10]), span(70, 25));
 });
 
+test('a slow ripple in a log is learnt, and not taken for drift', async () => {
+  const random = seededRandom(1);
+  const log = table(400, (k) => ({ x: k / 400, y: k / 400 + 0.02 * Math.sin(k / 20) + 0.002 * random() }));
+  assert.ok((await train({ ...log, runs: [400] }, { epochs: 200 })).rae < 1);
+});
+
 test('trained on one ramp, a network warns, and refuses points off it', async () => {
   const ramp = table(31, (k) => ({ time: k / 10, speed: k / 140, y: 0.5 + (k / 30) ** 2 }), ['time', 'speed']);
   const { network: net, warnings } = await train(ramp, { hidden: [4] });
