@@ -85,7 +85,6 @@ export function generateJs(program: Program): { plan: Plan; source: string } {
     ...emitter.procedure('tick', plan, plan.tick, program.data),
   ];
   const source = `'use strict';
-const { m, d, hosts, powersOfTwo, exponent } = given;
 ${[...emitter.helpers.values(), ...procedures].join('\n')}
 function advance(ticks, log) {
   for (let done = 0; done < ticks; ) {
@@ -118,6 +117,7 @@ export function jsStepper(program: Program, callHost?: HostCall): Stepper {
     hosts[host] = () => callHost?.(host, input, output);
   }
   // V8 builds the memory's address into the code only if no other closure shares that code, so each source is unique.
-  const build = new Function('given', `${source} // ${instances++}`);
-  return build({ m, d: program.data, hosts, powersOfTwo: POWERS_OF_TWO, exponent });
+  // As parameters, unlike constants, these need no check on each use before the code is optimised.
+  const build = new Function('m', 'd', 'hosts', 'powersOfTwo', 'exponent', `${source} // ${instances++}`);
+  return build(m, program.data, hosts, POWERS_OF_TWO, exponent);
 }

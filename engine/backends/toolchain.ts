@@ -17,6 +17,17 @@ export class NativeUnavailable extends InputError {
 // Neither contraction nor fast-math: every operation must round as it does in JavaScript.
 const FLAGS = ['-O2', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fPIC', '-shared', '-pipe', '-w'];
 
+/** From about 5,000 operations on. */
+const LARGE_SOURCE = 250_000;
+/** These passes take most of GCC's time on long straight code, and gain it little. */
+const SLOW_PASSES = ['tree-dse', 'dse', 'tree-pta', 'tree-sink', 'tree-dominator-opts', 'if-conversion2'];
+
+function flagsFor(source: string): string[] {
+  if (source.length < LARGE_SOURCE) return FLAGS;
+  const skipped = toolchain().identity.includes('__clang__') ? [] : SLOW_PASSES;
+  return [...FLAGS, '-O1', ...skipped.map((pass) => `-fno-${pass}`)];
+}
+
 interface Toolchain {
   readonly command: readonly string[];
   /** The compiler's predefined macros, which spell out its version and every instruction set that it will use. */
@@ -55,7 +66,7 @@ export function toolchain(): Toolchain {
 export function cachedPath(source: string): string {
   const { command, identity } = toolchain();
   const key = createHash('sha256')
-    .update(JSON.stringify([process.platform, process.arch, command, FLAGS, identity, source]))
+    .update(JSON.stringify([process.platform, process.arch, command, flagsFor(source), identity, source]))
     .digest('hex');
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tickwire', `${key.slice(0, 40)}.so`);
 }
@@ -65,7 +76,7 @@ function build(source: string, path: string): void {
   const draft = `${path}.${process.pid}.${threadId}`;
   try {
     mkdirSync(join(path, '..'), { recursive: true, mode: 0o700 });
-    const built = spawnSync(compiler, [...options, ...FLAGS, '-x', 'c', '-', '-o', draft, '-lm'], {
+    const built = spawnSync(compiler, [...options, ...flagsFor(source), '-x', 'c', '-', '-o', draft, '-lm'], {
       input: source,
       encoding: 'utf8',
     });

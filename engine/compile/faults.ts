@@ -31,6 +31,7 @@ function hidden(each: Expr): readonly Expr[] {
   return op === 'matvec' && imm[1] >= 0 ? args.filter((arg) => !isBoundedOutput(arg)) : [];
 }
 
+const LONGEST_PRODUCT = 16;
 const isChoice = ({ op }: Expr): boolean => op === 'select' || op === 'gate';
 const LIMIT_ARITHMETIC = ['add', 'sub', 'mul', 'neg', 'abs', 'least', 'most'];
 
@@ -130,6 +131,9 @@ export function faultCondition(
   }
   for (const [condition, { op, sides }] of branches) overall.add(graph.make(op, [condition, ...sides]));
   const factors = ordered.filter((each) => tested.has(each) && !covered.has(each));
-  const taint = [...overall].reduce(merge, factors.reduce(times, clean));
+  // Each multiplication waits for the one before, so a long product is made of short ones that overlap.
+  for (let first = LONGEST_PRODUCT; first < factors.length; first += LONGEST_PRODUCT)
+    overall.add(factors.slice(first, first + LONGEST_PRODUCT).reduce(times, clean));
+  const taint = [...overall].reduce(merge, factors.slice(0, LONGEST_PRODUCT).reduce(times, clean));
   return graph.make('not', [graph.make('eq', [taint, clean])]);
 }

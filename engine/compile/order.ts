@@ -10,17 +10,23 @@ export const updatesOf = (cell: Cell): Expr[] => [
   ...cell.writes.flatMap(({ index, value, when }) => [index, value, when]),
 ];
 
+let lastMark = 0;
+
 function reachable(roots: readonly Expr[]): Expr[] {
-  const found = new Set(roots);
-  const cells = new Set<Cell>();
-  for (const each of found) {
-    for (const arg of each.args) found.add(arg);
-    const cell = cellOf(each);
+  const [found, cells, seen] = [[] as Expr[], new Set<Cell>(), ++lastMark];
+  const visit = (each: Expr): void => {
+    if (each.mark !== seen) found.push(each);
+    each.mark = seen;
+  };
+  roots.forEach(visit);
+  for (let index = 0; index < found.length; index++) {
+    found[index].args.forEach(visit);
+    const cell = cellOf(found[index]);
     if (!cell || cells.has(cell)) continue;
     cells.add(cell);
-    for (const update of updatesOf(cell)) found.add(update);
+    updatesOf(cell).forEach(visit);
   }
-  return [...found];
+  return found;
 }
 
 function loopError(cycle: readonly Expr[]): InputError {
@@ -45,24 +51,32 @@ function loopError(cycle: readonly Expr[]): InputError {
  * otherwise in the order of writing. It does not recurse, so a chain of any length is fine.
  */
 export function inOrder(roots: readonly Expr[]): Expr[] {
-  const ordered = new Set<Expr>();
-  const open = new Set<Expr>();
-  for (const start of reachable(roots).sort((a, b) => a.serial - b.serial)) {
-    const path = [{ at: start, visited: 0 }];
+  const starts = reachable(roots).sort((a, b) => a.serial - b.serial);
+  const [open, done] = [++lastMark, ++lastMark];
+  const ordered: Expr[] = [];
+  const path: Expr[] = [];
+  const argsVisited: number[] = [];
+  const enter = (each: Expr): void => {
+    if (each.mark === open) throw loopError(path.slice(path.indexOf(each)));
+    if (each.mark === done) return;
+    each.mark = open;
+    path.push(each);
+    argsVisited.push(0);
+  };
+  for (const start of starts) {
+    enter(start);
     while (path.length > 0) {
       const top = path[path.length - 1];
-      open.add(top.at);
-      const arg = top.at.args[top.visited++];
-      if (!arg) {
-        ordered.add(top.at);
-        open.delete(top.at);
-        path.pop();
-      } else if (open.has(arg)) {
-        throw loopError(path.slice(path.findIndex(({ at }) => at === arg)).map(({ at }) => at));
-      } else if (!ordered.has(arg)) {
-        path.push({ at: arg, visited: 0 });
+      const place = argsVisited[path.length - 1]++;
+      if (place < top.args.length) {
+        enter(top.args[place]);
+        continue;
       }
+      top.mark = done;
+      ordered.push(top);
+      path.pop();
+      argsVisited.pop();
     }
   }
-  return [...ordered];
+  return ordered;
 }

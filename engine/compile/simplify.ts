@@ -8,18 +8,41 @@ const LITERAL_OF = { real: 'const', bool: 'truth', word: 'bits' } as const;
 export const isLiteral = ({ op }: { op: string }): boolean => op === 'const' || op === 'truth' || op === 'bits';
 const is = (each: Expr, value: number): boolean => isLiteral(each) && Object.is(each.imm[0], value);
 
+const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a.length === b.length && a.every((item, index) => Object.is(item, b[index]));
+
+const double = new Float64Array(1);
+const halves = new Int32Array(double.buffer);
+const mixed = (hash: number, word: number): number => Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
+
+function hashOf(args: readonly Expr[], imm: readonly number[], referent: number): number {
+  let hash = mixed(0, referent);
+  for (const arg of args) hash = mixed(hash, arg.serial);
+  for (const value of imm) {
+    double[0] = value;
+    hash = mixed(mixed(hash, halves[0]), halves[1]);
+  }
+  return hash >> 2;
+}
+
 /** Makes operations with constants folded and equal ones shared. No rule changes a single bit of any result. */
 export class Simplifier {
-  private readonly shared = new Map<string, Expr>();
-  private readonly referents = new Map<Referent | undefined, number>();
+  private readonly shared = new Map<number, Expr[]>();
+  private readonly referents = new Map<Referent, number>();
 
   make(op: Op, args: Expr[] = [], imm: readonly number[] = [], ref?: Referent, block?: BlockInfo): Expr {
-    const simpler = this.folded(op, args, imm, ref, block) ?? this.rewritten(op, args);
+    const simpler = this.folded(op, args, imm, ref, block) ?? this.rewritten(op, args[0], args[1], args[2]);
     if (simpler) return simpler;
-    if (!this.referents.has(ref)) this.referents.set(ref, this.referents.size);
-    const key = `${op} ${args.map(({ serial }) => serial)} ${Object.is(imm[0], -0) ? '-0' : imm} ${this.referents.get(ref)}`;
-    const made = this.shared.get(key) ?? expr(op, args, imm, ref, block);
-    this.shared.set(key, made);
+    if (ref !== undefined && !this.referents.has(ref)) this.referents.set(ref, this.referents.size);
+    const hash = hashOf(args, imm, ref === undefined ? -1 : (this.referents.get(ref) as number));
+    const alike = this.shared.get(hash);
+    const known = alike?.find(
+      (each) => each.op === op && each.ref === ref && sameItems(each.args, args) && sameItems(each.imm, imm),
+    );
+    if (known) return known;
+    const made = expr(op, args, imm, ref, block);
+    if (alike) alike.push(made);
+    else this.shared.set(hash, [made]);
     return made;
   }
 
@@ -36,7 +59,7 @@ export class Simplifier {
     return Number.isFinite(value) ? this.make(LITERAL_OF[type], [], [value as number], undefined, block) : undefined;
   }
 
-  private rewritten(op: Op, [a, b, c]: Expr[]): Expr | undefined {
+  private rewritten(op: Op, a: Expr, b: Expr, c: Expr): Expr | undefined {
     switch (op) {
       case 'mul':
         return is(a, 1) ? b : is(b, 1) ? a : undefined;

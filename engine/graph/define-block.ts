@@ -50,27 +50,36 @@ export type Block<In = Value, Out = Value> = (
   input?: In extends Value ? Input : { readonly [Name in keyof In]: Input },
 ) => Ports<Out, Signal>;
 
-const mapRecord = <A, B>(record: Record<string, A>, change: (value: A, name: string) => B): Record<string, B> =>
-  Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
+function mapRecord<A, B>(record: Record<string, A>, change: (value: A, name: string) => B): Record<string, B> {
+  const changed = { ...record } as Record<string, unknown>;
+  for (const name of Object.keys(record)) changed[name] = change(record[name], name);
+  return changed as Record<string, B>;
+}
 
 /** Applies `change` to a lone port, or to each port of a record. */
 const eachPort = <A, B>(ports: unknown, change: (value: A, name: string) => B): B | Record<string, B> =>
   isBus(ports) ? mapRecord(ports as Record<string, A>, change) : change(ports as A, '');
 
+/** A class, because V8 is slow to make an object literal that has a getter. */
+class Context implements BlockContext {
+  constructor(
+    readonly dt: number,
+    readonly tickNs: number,
+    readonly tick: Value,
+    readonly linearizing: boolean,
+    readonly random: BlockContext['random'],
+  ) {}
+
+  get time(): Value {
+    const { numerator, denominator } = tickFraction(this.tickNs);
+    return op.withUnit(op.div(op.mul(this.tick, numerator), denominator), 's');
+  }
+}
+
 function contextFor(block: BlockInfo): BlockContext {
-  const { tickNs, scope, seed, linearizing, tick: count } = currentTrace();
-  const tick = new Value([count]);
-  return {
-    dt: (tickNs * scope.period) / NS_PER_SECOND,
-    tickNs,
-    tick,
-    linearizing,
-    get time() {
-      const { numerator, denominator } = tickFraction(tickNs);
-      return op.withUnit(op.div(op.mul(tick, numerator), denominator), 's');
-    },
-    random: (draw) => uniform(seed, block.path, draw),
-  };
+  const { tickNs, scope, seed, linearizing, tick } = currentTrace();
+  const random = (draw: Operand): Value => uniform(seed, block.path, draw);
+  return new Context((tickNs * scope.period) / NS_PER_SECOND, tickNs, new Value([tick]), linearizing, random);
 }
 
 const MOST_PASSES = 16;
@@ -89,8 +98,7 @@ function traceEquations<In, S extends StateSpec, Out>(
     const variables = mapRecord(declared, (initial, name) => variable(name, initial, shapes[name]));
     const state = mapRecord(variables, ({ current }) => current) as StateOf<S>;
     const output = eachPort(spec.output(input, state, context), (value: Operand) => toValue(value));
-    const next: Record<string, unknown> =
-      spec.update?.(input, state, Object.assign(Object.create(context), { output })) ?? {};
+    const next: Record<string, unknown> = spec.update?.(input, state, Object.assign(context, { output })) ?? {};
     const stray = Object.keys(next).find((name) => !Object.hasOwn(variables, name));
     if (stray) throw blockError(`updates "${stray}", which its state does not declare.`);
     shapes = mapRecord(variables, (each, name) => each.assign(next[name]));
@@ -106,7 +114,7 @@ function traceEquations<In, S extends StateSpec, Out>(
 /** Gives a traced value a port on its block, and returns the signal on that port. */
 export function outputSignal(block: BlockInfo, port: string, { exprs, units }: Value): Signal {
   const value = new Value(
-    exprs.map((each) => expr('wire', [each], [], undefined, block)),
+    exprs.map((each) => expr('wire', [each], undefined, undefined, block)),
     units,
   );
   block.outputs.push({ port, width: value.width, units });

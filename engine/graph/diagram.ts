@@ -16,7 +16,7 @@ export interface BlockInfo {
   /** The subsystems around it, outermost first. */
   readonly within: readonly string[];
   readonly path: string;
-  readonly site: Site;
+  readonly site?: Site;
   /** Set on the blocks that the engine itself gives a meaning. */
   role?: 'parameter' | 'sensor' | 'actuator' | 'stop' | 'fail' | 'log' | 'feedback';
   /** Set on a check, whose one state is a `STANDING`. `problem` says how a failure reads. */

@@ -26,6 +26,8 @@ export interface Expr {
   readonly ref?: Referent;
   readonly block?: BlockInfo;
   readonly serial: number;
+  /** For walks over the graph, which would spend most of their time on a Set. */
+  mark: number;
 }
 
 const NONE: readonly number[] = [];
@@ -33,8 +35,11 @@ let serial = 0;
 let author: BlockInfo | undefined;
 
 export function expr(op: Expr['op'], args: Expr[] = [], imm = NONE, ref?: Referent, block = author): Expr {
-  return { op, args, imm, ref, block, serial: serial++ };
+  return { op, args, imm, ref, block, serial: serial++, mark: 0 };
 }
+
+/** How many operations have been made since the process began. */
+export const operationsMade = (): number => serial;
 
 export const literal = (value: number): Expr => expr('const', [], [value]);
 export const asNumber = (condition: Expr): Expr => expr('select', [condition, literal(1), literal(0)]);

@@ -2,7 +2,7 @@ import type { Observable } from 'rxjs';
 import { InputError } from '../errors.ts';
 import { here, placeOf } from '../places.ts';
 import type { BlockInfo } from './diagram.ts';
-import { type Cell, currentAuthor, type Expr, expr, literal } from './expr.ts';
+import { type Cell, currentAuthor, type Expr, expr, literal, operationsMade } from './expr.ts';
 import type { Value } from './value.ts';
 
 /** The width and units of a value, as one unit for each element. */
@@ -34,7 +34,11 @@ export interface Mark {
   readonly modelled: Value;
 }
 
-const MOST_BLOCKS = 200_000;
+const MOST_BLOCKS = 100_000;
+/** Counted as they are written, before any is shared or dropped. */
+const MOST_WRITTEN = 4_000_000;
+/** Noting a block's line costs more than tracing it. Later blocks were wired in a loop, and go by their paths. */
+const MOST_SITES = 2000;
 
 /** Everything that one call of a scenario's `diagram` produces. */
 export class Trace {
@@ -82,8 +86,13 @@ export class Trace {
     if (this.blocks.length === MOST_BLOCKS) {
       throw new InputError(`The diagram has more than ${MOST_BLOCKS} blocks, which is the limit${placeOf(here())}.`);
     }
+    if (operationsMade() - this.tick.serial > MOST_WRITTEN)
+      throw new InputError(
+        `The diagram's equations have more than ${MOST_WRITTEN} operations, which is the limit${placeOf(here())}.`,
+      );
+    const site = this.blocks.length < MOST_SITES ? here() : undefined;
     const [name, { within }] = [this.uniqueName(label), this.scope];
-    const block = { kind, name, within, path: [...within, name].join('/'), site: here(), inputs: [], outputs: [] };
+    const block = { kind, name, within, path: [...within, name].join('/'), site, inputs: [], outputs: [] };
     this.blocks.push(block);
     return block;
   }

@@ -34,6 +34,9 @@ export class Value {
 /** Whatever an equation can compute with. An array is a vector. */
 export type Operand = Value | Signal | number | readonly Operand[];
 
+/** Elements are passed as arguments, and the stack holds only so many. */
+const WIDEST = 20_000;
+
 export function toValue(operand: Operand, port = ''): Value {
   if (operand instanceof Value) return operand;
   if (isSignal(operand)) {
@@ -45,6 +48,12 @@ export function toValue(operand: Operand, port = ''): Value {
   }
   if (Array.isArray(operand) && operand.length > 0) {
     const parts: Value[] = operand.map((part, index) => toValue(part, port && `${port}[${index}]`));
+    const width = parts.reduce((sum, part) => sum + part.width, 0);
+    if (width > WIDEST)
+      throw blockError(
+        `has a vector of ${width} elements, and the limit is ${WIDEST}. For one value a tick, use series().`,
+      );
+    if (parts.length === 1) return parts[0];
     return new Value(
       parts.flatMap(({ exprs }) => exprs),
       parts.flatMap(({ units }) => units),
@@ -71,9 +80,13 @@ export function widen(value: Value, width: number): Value {
 
 /** The unit that values share at one element. Values with no unit go with any. */
 export function sharedUnit(values: readonly Value[], element: number): string | undefined {
-  const [first, ...rest] = values.flatMap(({ units }) => units[element] ?? []);
-  const other = rest.find((unit) => !sameUnit(unit, first));
-  if (other) mismatch(`combines ${first} with ${other}. Convert one of them first, with convert('${first}').`);
+  let first: string | undefined;
+  for (const { units } of values) {
+    const other = units[element];
+    first ??= other;
+    if (first && other && !sameUnit(other, first))
+      mismatch(`combines ${first} with ${other}. Convert one of them first, with convert('${first}').`);
+  }
   return first;
 }
 

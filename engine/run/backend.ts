@@ -13,8 +13,9 @@ export function backendFor(compiled: Compiled, backend: Backend = 'auto'): Backe
   return compiled.hosts.length + compiled.feeds.length > 0 ? 'js' : backend;
 }
 
-/** Roughly what the C compiler will take. */
-export const buildMilliseconds = (program: Program): number => 200 + program.nodes.length * 0.3;
+/** Roughly what the C compiler will take. A large program is built with fewer passes. */
+export const buildMilliseconds = ({ nodes }: Program): number =>
+  200 + Math.max(Math.min(nodes.length, 5000) * 0.3, nodes.length * 0.11);
 
 /** The native version of something, or undefined if this machine cannot build one. */
 export function ifAvailable<T>(build: () => T): T | undefined {

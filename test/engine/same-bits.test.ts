@@ -1,10 +1,13 @@
 import { deepStrictEqual } from 'node:assert';
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { run, scenario, start } from 'tickwire';
 import { sweep } from 'tickwire/batch';
 import { constant, integrator, noise, sin, sum, unitDelay } from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { boundedIndex } from '../../engine/compile/evaluate.ts';
+import { interpret } from '../../engine/compile/interpret.ts';
 import { diagrams, scenarioOf } from '../random-diagram.ts';
 import { testWith } from '../support.ts';
 
@@ -83,6 +86,34 @@ testWith('cc')('a diagram that is cut into many functions gives the same bits', 
   deepStrictEqual(
     await rowsOf(chain, { backend: 'native', workers: 1 }),
     await rowsOf(chain, { backend: 'js', workers: 1 }),
+  );
+});
+
+test('generated code, with its regions and parts, does what a plain reading of the program does', () => {
+  const property = fc.property(diagrams, fc.nat(), (steps, seed) => {
+    const simulation = start(scenarioOf(steps), { seed, backend: 'js' });
+    const { program } = simulation;
+    const memory = simulation.snapshot().state;
+    while (simulation.status === 0 && simulation.ticks < 20) {
+      const values = interpret(program, memory);
+      simulation.advance();
+      deepStrictEqual(
+        [simulation.status, ...simulation.row],
+        program.results.map(({ value }) => values[value]),
+      );
+      for (const { slot, value, when, index, length } of program.updates)
+        if (when === undefined || values[when]) memory[slot + boundedIndex(values[index], length)] = values[value];
+    }
+  });
+  fc.assert(property, settings(40));
+});
+
+test('the random diagrams draw on every block', () => {
+  const source = readFileSync('test/random-diagram.ts', 'utf8');
+  const rows = readFileSync('docs/blocks.md', 'utf8').matchAll(/^\| `(\w+)\(/gm);
+  assert.equal(
+    [...rows].map(([, name]) => name).filter((name) => !new RegExp(`\\b${name}\\b`).test(source)),
+    [],
   );
 });
 
