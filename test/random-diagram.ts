@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
-import { defineBlock, failWhen, feedback, memory, op, scenario, stopWhen, subsystem } from 'tickwire';
+import { actuator, defineBlock, failWhen, feedback, memory, op, scenario, sensor, stopWhen, subsystem } from 'tickwire';
 import * as b from 'tickwire/blocks';
+import { grid, robots } from 'tickwire/models';
+import { folderWith } from './support.ts';
 
 const ring = defineBlock('Ring', {
   state: { ring: memory(5, 0.5), at: 0 },
@@ -25,6 +28,17 @@ const layer = (activation, k, rows, columns) =>
     ),
     bias: Array(rows).fill(k),
   });
+
+const log = join(folderWith({ 'log.csv': 'time,level\n0,1\n0.1,-2\n0.5,0.5\n9,3\n' }), 'log.csv');
+
+/** The cells are tiny, so that the robot reaches a few within the ticks of a test. */
+function search(speed, policy) {
+  const [robot, map] = [robots.create2, grid({ size: 4, cellSize: 0.01, target: [3, 3] })];
+  return feedback(({ body }) => {
+    const explorer = b.gridExplorer({ robot, map, policy, speed, odometry: body.odometry, onTarget: body.onTarget });
+    return { body: explorer.wheels.pipe(b.drive({ robot, floor: 'hard-floor', map })) };
+  }).body.x;
+}
 
 const each = (names, recipe) => Object.fromEntries(names.split(' ').map((name) => [name, recipe(b[name])]));
 const METHODS = ['forward', 'backward', 'trapezoidal'];
@@ -131,6 +145,11 @@ export const RECIPES = {
         { outside: 'clamp' },
       ),
     ).out,
+  fromLog: (_x, _y, k) => b.fromLog(log, { interpolation: k > 0 ? 'hold' : 'linear' }).level,
+  encoder: (x) => x.pipe(b.gain(1), b.encoder({ resolution: 0.01, bits: 6 })).counts,
+  acs712: (x) => x.pipe(b.gain(1), b.acs712({ variant: 5, noise: 0.02 })).current,
+  kinematics: (x, y) => b.mux(x, y).pipe(b.gain(1), b.kinematics({ wheelBase: 0.2 })).x,
+  search: (_x, _y, k) => search(0.1, pick(['random-walk', 'no-step-back', b.depthFirst(), b.qLearning()], k)),
   triggered: (x, y, k) =>
     subsystem('Triggered', () => b.sum(x, b.noise()).pipe(b.runningMean), {
       trigger: y,
@@ -195,7 +214,7 @@ export const scenarioOf = (steps) =>
   scenario({
     params: { a: 0.5 },
     diagram({ params }) {
-      const signals = [b.noise(), b.sine({ amplitude: params.a }), params.a];
+      const signals = [b.noise(), sensor('wave', b.sine({ amplitude: params.a })), actuator('a', params.a)];
       // Units are dropped, so that any two signals can meet.
       for (const { recipe, from, k } of steps)
         signals.push(RECIPES[recipe](...from.map((index) => signals[index % signals.length]), k).pipe(b.gain(1)));
