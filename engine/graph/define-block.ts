@@ -98,7 +98,8 @@ function traceEquations<In, S extends StateSpec, Out>(
     const variables = mapRecord(declared, (initial, name) => variable(name, initial, shapes[name]));
     const state = mapRecord(variables, ({ current }) => current) as StateOf<S>;
     const output = eachPort(spec.output(input, state, context), (value: Operand) => toValue(value));
-    const next: Record<string, unknown> = spec.update?.(input, state, Object.assign(context, { output })) ?? {};
+    const next: Record<string, unknown> =
+      spec.update?.(input, state, Object.assign(context, { output: output as Ports<Out, Value> })) ?? {};
     const stray = Object.keys(next).find((name) => !Object.hasOwn(variables, name));
     if (stray) throw blockError(`updates "${stray}", which its state does not declare.`);
     shapes = mapRecord(variables, (each, name) => each.assign(next[name]));
