@@ -21,19 +21,7 @@ export function portIo(port: OpenPort) {
   const { poller } = port;
   const fd = port.fd as number;
   const buffer = Buffer.alloc(1 << 14);
-  let unwritten = Buffer.alloc(0);
-
-  const readSome = async (): Promise<number> => {
-    if (!poller) return (await port.read(buffer, 0, buffer.length)).bytesRead;
-    for (;;) {
-      await new Promise<void>((ready, lost) => poller.once('readable', (error) => (error ? lost(error) : ready())));
-      try {
-        return readSync(fd, buffer);
-      } catch (error) {
-        if (!wouldBlock(error)) throw error;
-      }
-    }
-  };
+  let unwritten: Buffer = Buffer.alloc(0);
 
   // A full port is tried again on a timer, since the poller drops its wait for input when asked to wait for room.
   const writeSome = (): Promise<void> | undefined => {
@@ -47,14 +35,32 @@ export function portIo(port: OpenPort) {
 
   return {
     /** Goes on until the port is lost. The bytes are only lent, and `onBytes` may return a promise to hold reading up. */
-    async read(onBytes: (bytes: Buffer) => Promise<unknown> | undefined): Promise<never> {
-      for (let count = await readSome(); count > 0; count = await readSome()) await onBytes(buffer.subarray(0, count));
-      throw new Error('it was unplugged or closed');
+    read(onBytes: (bytes: Buffer) => Promise<unknown> | undefined, onLost: (error: unknown) => void): void {
+      const take = (count: number): void => {
+        const pause = count > 0 ? onBytes(buffer.subarray(0, count)) : undefined;
+        if (count === 0) onLost('it was unplugged or closed');
+        else if (pause) pause.then(wait);
+        else wait();
+      };
+      const onReadable = (failure: Error | null): void => {
+        try {
+          if (failure) throw failure;
+          take(readSync(fd, buffer, 0, buffer.length, null));
+        } catch (error) {
+          if (wouldBlock(error)) wait();
+          else onLost(error);
+        }
+      };
+      const wait = (): void => {
+        if (poller) poller.once('readable', onReadable);
+        else port.read(buffer, 0, buffer.length).then(({ bytesRead }) => take(bytesRead), onLost);
+      };
+      wait();
     },
     /** Returns a promise only if the port could not take everything at once. */
     write(bytes: Buffer): Promise<void> | undefined {
       if (!poller) return port.write(bytes);
-      unwritten = Buffer.concat([unwritten, bytes]);
+      unwritten = unwritten.length === 0 ? bytes : Buffer.concat([unwritten, bytes]);
       return writeSome();
     },
   };

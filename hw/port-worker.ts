@@ -62,10 +62,11 @@ function command(bytes: string): void {
 let bytesUnsent = 0;
 /** Returns a promise when reading must wait. */
 function forward(bytes: Buffer): Promise<unknown> | undefined {
+  const message = { at: monotonic(), bytes: bytes.toString('latin1') };
   const { length } = bytes;
+  if (bytesUnsent > MOST_BYTES_WAITING) return tell(message);
   bytesUnsent += length;
-  const sent = tell({ at: monotonic(), bytes: bytes.toString('latin1') }).then(() => (bytesUnsent -= length));
-  if (bytesUnsent > MOST_BYTES_WAITING) return sent;
+  process.send?.(message, () => (bytesUnsent -= length));
   return length > MOST_BYTES_A_MILLISECOND ? sleep(length / MOST_BYTES_A_MILLISECOND) : undefined;
 }
 
@@ -90,7 +91,7 @@ process.on('message', (message: ToPort) => {
   } else if ('write' in message) {
     waiting.bytes += message.write;
     flush();
-  } else if ('read' in message) io.read(forward).catch(complain);
+  } else if ('read' in message) io.read(forward, complain);
   else if ('guard' in message) guard = message.guard;
   else close();
 });

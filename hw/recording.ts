@@ -10,6 +10,7 @@ import type { LengthOptions } from '../engine/run/outcome.ts';
 const FORMAT = 'tickwire-recording';
 const VERSION = 1;
 const LONGEST_LINE = 1 << 24;
+const MOST_KEPT_BACK = 1 << 16;
 
 /** Everything but the scenario file and the events that decides a rig's results. */
 export interface Setup extends LengthOptions {
@@ -43,9 +44,10 @@ export function refuseToOverwrite(path: string): void {
     throw new InputError(`${taken} exists, and a recording never overwrites. Choose another name, or move it.`);
 }
 
-/** Writes each event at once, as a line of JSON, so that a crash loses none that was acted on. */
+/** Writes events as lines of JSON. Bytes go out with the next tick, before it runs, so a crash loses none that was used. */
 export class Recorder {
   private readonly file: PartialFile;
+  private unwritten = '';
 
   constructor(path: string, header: Header) {
     refuseToOverwrite(path);
@@ -54,11 +56,15 @@ export class Recorder {
   }
 
   add(event: RigEvent): void {
-    const plain = event[0] === 'bytes' ? [...event.slice(0, 3), Buffer.from(event[3]).toString('base64')] : event;
-    this.file.append(`${JSON.stringify(plain)}\n`);
+    const isBytes = event[0] === 'bytes';
+    this.unwritten += `${JSON.stringify(isBytes ? [event[0], event[1], event[2], Buffer.from(event[3]).toString('base64')] : event)}\n`;
+    if (isBytes && this.unwritten.length < MOST_KEPT_BACK) return;
+    this.file.append(this.unwritten);
+    this.unwritten = '';
   }
 
   finish(): void {
+    this.file.append(this.unwritten);
     this.file.finish();
   }
 }
@@ -76,7 +82,7 @@ function headerOf(path: string, line: string): Header {
   if (json?.format !== FORMAT) throw new InputError(`${path} is not a recording. Make one with tickwire rig --record.`);
   if (json.version !== VERSION)
     throw new InputError(
-      `${path} is a recording of version ${json.version}, and this Tickwire reads version ${VERSION}.`,
+      `${path} is a recording of version ${JSON.stringify(json.version)}, and this Tickwire reads version ${VERSION}.`,
     );
   const record = z.optional(z.record(z.string(), z.unknown()));
   const { data, error } = z

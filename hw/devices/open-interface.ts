@@ -58,7 +58,11 @@ function membersOf(id: number): { id: number; size: number; signed: boolean }[] 
   }));
 }
 
-const sumOf = (bytes: Iterable<number>): number => [...bytes].reduce((sum, byte) => sum + byte, 0) & 255;
+function sumOf(bytes: Uint8Array, start: number, length: number): number {
+  let sum = 0;
+  for (let index = start; index < start + length; index++) sum += bytes[index];
+  return sum & 255;
+}
 
 /** Where the ids and the values lie in a frame that holds these packets or groups. */
 function layoutOf(ids: readonly number[]) {
@@ -77,7 +81,7 @@ export function encodeFrame(ids: readonly number[], packets: Packets): Uint8Arra
   frame.set([HEADER, length - 3]);
   for (const { id, offset } of labels) frame[offset] = id;
   for (const { id, offset, size } of fields) frame.writeUIntBE((packets[id] ?? 0) & (256 ** size - 1), offset, size);
-  frame[length - 1] = -sumOf(frame);
+  frame[length - 1] = -sumOf(frame, 0, length);
   return frame;
 }
 
@@ -87,21 +91,23 @@ export function encodeFrame(ids: readonly number[], packets: Packets): Uint8Arra
  */
 export function frameDecoder(ids: readonly number[], onFrame: (packets: Packets) => void, onGap: () => void) {
   const { labels, fields, length } = layoutOf(ids);
-  let held = Buffer.alloc(0);
+  let held: Uint8Array = new Uint8Array();
   let isInGap = false;
   return (bytes: Uint8Array): void => {
-    const data = Buffer.concat([held, bytes]);
+    const data = held.length === 0 ? bytes : Buffer.concat([held, bytes]);
     let start = 0;
     while (start + length <= data.length) {
       const isFrame =
         data[start] === HEADER &&
         data[start + 1] === length - 3 &&
         labels.every(({ id, offset }) => data[start + offset] === id) &&
-        sumOf(data.subarray(start, start + length)) === 0;
+        sumOf(data, start, length) === 0;
       if (isFrame) {
         const packets: Packets = {};
-        for (const { id, offset, size, signed } of fields)
-          packets[id] = signed ? data.readIntBE(start + offset, size) : data.readUIntBE(start + offset, size);
+        for (const { id, offset, size, signed } of fields) {
+          const high = signed ? (data[start + offset] << 24) >> 24 : data[start + offset];
+          packets[id] = size === 1 ? high : high * 256 + data[start + offset + 1];
+        }
         onFrame(packets);
       } else if (!isInGap) onGap();
       isInGap = !isFrame;

@@ -141,4 +141,9 @@ test('no frame is lost or invented among noise, cut frames and banners', () => {
   fc.assert(property, { seed: 19, numRuns: 500 });
 });
 
+test('a flood of header bytes is one gap, and the next frame is read', () => {
+  const flood = Array(100).fill(Buffer.alloc(1 << 16, 19));
+  assert.equal(decoded([35], [...flood, hex('13 02 23 02 C6')]), { frames: [{ 35: 2 }], gaps: 1 });
+});
+
 test.run();
