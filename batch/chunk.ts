@@ -89,7 +89,7 @@ export function assemble(
   }
   const { lanes, milliseconds } = answer;
   const runsALane = 1 + Math.ceil(RUNS_A_LANE_AND_UNEVENNESS * ((longest * count) / ticks - 1));
-  const csv = wantsCsv ? new TextEncoder().encode(formatRows(job, { first, count, results })) : undefined;
+  const csv = wantsCsv ? formatRows(job, { first, count, results }) : undefined;
   return { first, count, results, csv, milliseconds, efficientCount: lanes > 1 ? lanes * parts.length * runsALane : 1 };
 }
 

@@ -1,6 +1,7 @@
 import { choose, InputError, wholeNumber } from '../engine/errors.ts';
 import type { Scenario, Settings } from '../engine/index.ts';
 import { paramValue } from '../engine/settings.ts';
+import { readCases } from './cases.ts';
 import { randomFrom } from './random.ts';
 import { type Choices, isParam, isRange, MOST_LEVELS, paramUnit, type Range, Span, withUnit } from './range.ts';
 import { latinHypercube, sobol } from './sampling.ts';
@@ -25,8 +26,10 @@ export interface DesignOptions {
   samples?: number;
   /** How to draw them. Default `sobol`. */
   design?: 'sobol' | 'lhs';
-  /** Points given one by one, as `readCases` gives them. Each is combined with all of `vary`. */
-  cases?: readonly Settings[];
+  /** Points given one by one, or a CSV file with one a row. Each is combined with all of `vary`. */
+  cases?: readonly Settings[] | string;
+  /** The decimal mark of that file, if its numbers all look like 1,234. */
+  decimal?: '.' | ',';
   /** The first seed. It also seeds a Latin hypercube. Default 0. */
   seed?: number;
 }
@@ -50,16 +53,15 @@ function listed(scenario: Scenario, name: string, values: ArrayLike<unknown>): A
   return sharedNumbers(values.length, (index) => paramValue(name, values[index], unit));
 }
 
-function spanned(scenario: Scenario, name: string, { unit }: Span, numbers: ArrayLike<number>): ArrayLike<unknown> {
-  if (!isParam(scenario, name)) return Array.from(numbers, (number) => withUnit(number, unit));
-  return numbers instanceof Float64Array ? numbers : sharedNumbers(numbers.length, (index) => numbers[index]);
-}
+const spanned = (scenario: Scenario, name: string, { unit }: Span, numbers: Float64Array): ArrayLike<unknown> =>
+  isParam(scenario, name) ? numbers : Array.from(numbers, (number) => withUnit(number, unit));
 
 /** The values of a list, or of a range with a count. */
 export function levelsOf(scenario: Scenario, name: string, choices: Choices): ArrayLike<unknown> {
   if (!isRange(name, choices)) return listed(scenario, name, choices);
   const span = new Span(scenario, name, choices);
-  return spanned(scenario, name, span, span.steps(choices.count as number));
+  const count = choices.count as number;
+  return spanned(scenario, name, span, sharedNumbers(count, span.steps(count)));
 }
 
 export const isContinuous = (name: string, choices: Choices): choices is Range =>
@@ -83,8 +85,13 @@ function sampled(scenario: Scenario, ranges: [string, Range][], { samples, desig
   });
 }
 
-function given(scenario: Scenario, cases: readonly Settings[] | undefined): Axis {
+function given(scenario: Scenario, { cases, decimal }: DesignOptions): Axis {
   if (cases === undefined) return [];
+  if (typeof cases === 'string')
+    return readCases(scenario, cases, decimal).map(([name, values]) => [
+      name,
+      isParam(scenario, name) ? sharedNumbers(values.length, (row) => values[row] as number) : values,
+    ]);
   const names = Object.keys(cases[0] ?? {});
   if (names.length === 0) throw new InputError('The list of cases is empty.');
   const odd = cases.findIndex(
@@ -106,7 +113,7 @@ export function designOf(scenario: Scenario, options: DesignOptions): Design {
   const varied = Object.entries(options.vary ?? {});
   const ranges = varied.filter((entry): entry is [string, Range] => isContinuous(...entry));
   const axes: Axis[] = [
-    given(scenario, options.cases),
+    given(scenario, options),
     sampled(scenario, ranges, options),
     ...varied
       .filter((entry) => !isContinuous(...entry))

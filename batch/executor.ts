@@ -27,7 +27,7 @@ const THREADS_MILLISECONDS = 250;
 /** Roughly what lanes do, where there is no pilot to tell. */
 const OPERATIONS_A_MILLISECOND = 5e6;
 /** Bounds a chunk's memory. */
-const MOST_NUMBERS = 1 << 17;
+const MOST_NUMBERS = 1 << 16;
 
 function inThisThread(runner: ChunkRunner): Executor {
   let last: Promise<unknown> = Promise.resolve();

@@ -30,12 +30,15 @@ function classesOf(factor: JobFactor): Classes {
   for (let index = 0; index < levels.length && distinct.size <= MOST_VALUES; index++) distinct.add(levels[index]);
   if (distinct.size <= MOST_VALUES) {
     const values = [...distinct].sort((a, b) => a - b);
-    const indexes = { ...factor, levels: Uint8Array.from(levels, (level) => values.indexOf(level)) };
+    const indexes = { ...factor, levels: levels.map((level) => values.indexOf(level)) };
     return { name, values, indexAt: (point) => levelAt(indexes, point) };
   }
   let [least, most] = [Infinity, -Infinity];
-  for (const level of levels)
-    if (Number.isFinite(level)) [least, most] = [Math.min(least, level), Math.max(most, level)];
+  for (let index = 0; index < levels.length; index++) {
+    if (!Number.isFinite(levels[index])) continue;
+    least = Math.min(least, levels[index]);
+    most = Math.max(most, levels[index]);
+  }
   const edge = (index: number): number => least + ((most - least) * index) / INTERVALS;
   return {
     name,

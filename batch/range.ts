@@ -63,23 +63,31 @@ export class Span {
     return this.log ? Math.log(value / from) / Math.log(to / from) : (value - from) / (to - from);
   }
 
-  steps(count: number): number[] {
-    const { from, to } = this;
-    return this.log
-      ? linspace(0, 1, count).map((_, index) => tidy(this.at(index && index / (count - 1))))
-      : linspace(from, to, count);
+  /** Gives each of `count` even steps, both ends included. */
+  steps(count: number): (index: number) => number {
+    const even = stepsBetween(this.from, this.to, count);
+    return this.log ? (index) => (index === 0 ? this.from : tidy(this.at(index / (count - 1)))) : even;
   }
 }
 
-/** Fifteen digits, so that 0.1 + 0.2 reads 0.3. */
-const tidy = (value: number): number => Number(value.toPrecision(15));
+/** The powers of ten that a double holds exactly. */
+const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+
+/** Fifteen digits, so that 0.1 + 0.2 reads 0.3. Going through text would take longer than a short run. */
+export function tidy(value: number): number {
+  const scale = POWERS[14 - Math.floor(Math.log10(Math.abs(value)))];
+  return scale ? Math.round(value * scale) / scale : Number(value.toPrecision(15));
+}
+
+function stepsBetween(from: number, to: number, count: number): (index: number) => number {
+  const last = wholeNumber('The count of a range', count, 1, MOST_LEVELS) - 1;
+  return (index) => (index === 0 ? from : index === last ? to : tidy((from * (last - index) + to * index) / last));
+}
 
 /** `count` evenly spaced numbers, both ends included. */
 export function linspace(from: number, to: number, count: number): number[] {
-  const last = wholeNumber('The count of a range', count, 1, MOST_LEVELS) - 1;
-  return Array.from({ length: count }, (_, index) =>
-    index === 0 ? from : tidy((from * (last - index) + to * index) / last),
-  );
+  const stepAt = stepsBetween(from, to, count);
+  return Array.from({ length: count }, (_, index) => stepAt(index));
 }
 
 /** A number as `set` takes it. */

@@ -15,6 +15,12 @@ export function writtenNumber(field: string): number | undefined {
   return field === '' || (Number.isNaN(number) && field !== 'NaN') ? undefined : number;
 }
 
+/** The digits that `String` gives, without its cache, which puts every new string where only a full collection frees it. */
+function numberFields(numbers: readonly number[]): string {
+  const text = JSON.stringify(numbers);
+  return text.includes('n') ? numbers.join() : text.slice(1, -1);
+}
+
 /** Gives the start of a run's row: all that is known before it runs. */
 function prefixes(job: Job): (run: number) => string {
   let [point, varied] = [-1, ''];
@@ -25,25 +31,35 @@ function prefixes(job: Job): (run: number) => string {
       varied = '';
       job.factors.forEach((factor, index) => {
         const level = levelAt(factor, point);
-        if (level !== levels[index]) fields[index] = `,${factor.labels ? labelField(factor.labels[level]) : level}`;
+        if (level !== levels[index])
+          fields[index] = `,${factor.labels ? labelField(factor.labels[level]) : numberFields([level])}`;
         levels[index] = level;
         varied += fields[index];
       });
     }
-    return `${run},${seedOf(job, run)}${varied},`;
+    return `${numberFields([run, seedOf(job, run)])}${varied},`;
   };
 }
 
-export function formatRows(job: Job, { first, count, results }: Results): string {
+/** Text is turned into bytes in pieces this long, so that its many small strings die young. */
+const PIECE = 8192;
+let scratch = Buffer.alloc(0);
+
+export function formatRows(job: Job, { first, count, results }: Results): Uint8Array {
   const width = RESULT_VALUES + job.signals.length;
   const [prefixOf, reasons] = [prefixes(job), job.outcomes.map(({ stopped }) => csvText(stopped))];
-  let text = '';
+  const values = job.signals.map(() => Number.NaN);
+  let [text, size] = ['', 0];
   for (let run = first, at = 0; run < first + count; run++, at += width) {
     text += `${prefixOf(run)}${results[at + RESULT_TICKS]},${reasons[results[at + RESULT_STATUS]]}`;
-    for (let column = RESULT_VALUES; column < width; column++) text += `,${results[at + column]}`;
-    text += '\n';
+    for (let column = 0; column < values.length; column++) values[column] = results[at + RESULT_VALUES + column];
+    text += values.length > 0 ? `,${numberFields(values)}\n` : '\n';
+    if (text.length < PIECE && run < first + count - 1) continue;
+    if (size + 3 * text.length > scratch.length) scratch = Buffer.concat([scratch], 2 * size + 3 * text.length);
+    size += scratch.write(text, size);
+    text = '';
   }
-  return text;
+  return new Uint8Array(scratch.subarray(0, size));
 }
 
 const ROWS_AT_ONCE = 4096;

@@ -1,4 +1,5 @@
 import { workerData } from 'node:worker_threads';
+import { Tinypool } from 'tinypool';
 import { type Compiled, compile, fromProgram } from '../engine/compile/compile.ts';
 import type { Settings } from '../engine/index.ts';
 import type { Forecast } from '../engine/run/batch.ts';
@@ -31,4 +32,10 @@ const compiledFor = reload
   : (key: number) => fromProgram((job.variants.get(key) as JobVariant).program);
 const runner = new ChunkRunner(job, compiledFor, wantsCsv, forecast);
 
-export default (stretch: Stretch): Chunk | string => orMessage(() => runner.run(stretch) as Chunk);
+/** The chunk's arrays are handed over, not copied. */
+export default function runChunk(stretch: Stretch): unknown {
+  const chunk = orMessage(() => runner.run(stretch) as Chunk);
+  if (typeof chunk === 'string') return chunk;
+  const buffers = [chunk.results.buffer, ...(chunk.csv ? [chunk.csv.buffer] : [])];
+  return Tinypool.move({ [Tinypool.transferableSymbol]: buffers, [Tinypool.valueSymbol]: chunk } as never);
+}

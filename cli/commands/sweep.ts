@@ -15,6 +15,7 @@ interface SweepFlags extends BatchFlags, ViewFlags {
   samples?: number;
   design?: 'sobol' | 'lhs';
   cases?: string;
+  decimal?: '.' | ',';
 }
 
 const HEADINGS: Record<keyof Statistics, string> = {
@@ -96,6 +97,8 @@ export function define(command: Command): void {
     )
     .option('--samples <n>', 'points to draw from the ranges that have no count', numberArgument)
     .option('--design <name>', 'how to draw them: sobol or lhs, a Latin hypercube (default: sobol)')
+    .option('--cases <file.csv>', 'run the cases of a table, which has a column for each name')
+    .option('--decimal <mark>', 'the decimal mark of that table, if its numbers all look like 1,234')
     .option('--seeds <n>', 'seeds for each point, counting up from --seed (default: 1)', numberArgument)
     .addHelpText(
       'after',
@@ -105,8 +108,8 @@ export function define(command: Command): void {
       ),
     )
     .action(async (file: string, flags: SweepFlags) => {
-      const { samples, design } = flags;
-      const options = { ...batchOptions(flags), samples, design, vary: parseChoices(flags.vary) };
+      const { samples, design, cases, decimal } = flags;
+      const options = { ...batchOptions(flags), samples, design, cases, decimal, vary: parseChoices(flags.vary) };
       const scenario = await loadScenario(file);
       const runner = await reported(flags, sweep, (view) => view.reportSweep);
       const start = performance.now();

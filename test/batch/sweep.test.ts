@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { scenario } from 'tickwire';
 import { linspace, sweep } from 'tickwire/batch';
@@ -7,7 +8,7 @@ import * as assert from 'uvu/assert';
 import { randomFrom } from '../../batch/random.ts';
 import { latinHypercube, sobol } from '../../batch/sampling.ts';
 import { percentile } from '../../batch/statistics.ts';
-import { assertNear, assertRefused } from '../support.ts';
+import { assertNear, assertRefused, folderWith } from '../support.ts';
 
 let traces = 0;
 const line = scenario({
@@ -80,6 +81,24 @@ test('cases give their own values and seeds', async () => {
   );
   assert.is(rows[1].final.n, (await rowsOf({ seed: 41 }))[0].final.n);
   await assertRefused(() => sweep(line, { cases: [{ x: 1 }, { slope: 1 }] }), /Case 2/);
+});
+
+test('a table of cases may have units, decimal commas and capitals, and a bad cell is named by its line', async () => {
+  const folder = folderWith({
+    'cases.csv': '\uFEFFX;v (km/h);slope\r\n1,5;36;2\r\n\r\n2;2 m/s;0,5\r\n',
+    'bad.csv': 'x,v\n1,2\n3,fast\n',
+    'gap.csv': 'x,v\n1,2\n3,4\n5,\n',
+  });
+  const rows = await rowsOf({ cases: join(folder, 'cases.csv') });
+  assert.equal(
+    rows.map(({ final }) => [final.y, final.speed]),
+    [
+      [4, 10],
+      [2, 2],
+    ],
+  );
+  await assertRefused(() => sweep(line, { cases: join(folder, 'bad.csv') }), /line 3: "v" cannot be read/);
+  await assertRefused(() => sweep(line, { cases: join(folder, 'gap.csv') }), /line 4: "v" is empty/);
 });
 
 test('the summary groups by each name, and by all together', async () => {

@@ -1,0 +1,42 @@
+import type { DecimalMark } from '../blocks/logs/cells.ts';
+import { headingOf } from '../blocks/logs/headings.ts';
+import { Table } from '../blocks/logs/table.ts';
+import { InputError, messageOf } from '../engine/errors.ts';
+import type { Scenario } from '../engine/index.ts';
+import { paramValue } from '../engine/settings.ts';
+import { inUnit } from '../engine/units.ts';
+import { isParam, paramUnit, tidy, withUnit } from './range.ts';
+
+/** A column for each name of a CSV file that has a case in each row. A parameter's column holds its numbers. */
+export function readCases(scenario: Scenario, path: string, decimal?: DecimalMark): [string, (number | string)[]][] {
+  const table = new Table(path, { decimal });
+  const known = [...Object.keys({ ...scenario.params, ...scenario.options }), 'floor', 'robot', 'map', 'seed'];
+  const names: string[] = [];
+  return table.headings.flatMap((heading, column) => {
+    // A column with no heading is a spreadsheet's margin, or its row numbers.
+    if (heading === '' && table.rows.every((_, row) => /^\d*$/.test(table.cell(row, column)))) return [];
+    const { name: given, unit, factor } = headingOf(heading);
+    const name = known.includes(given)
+      ? given
+      : (known.find((each) => each.toLowerCase() === given.toLowerCase()) ?? given);
+    if (names.includes(name)) throw new InputError(`${path} has two columns for "${name}".`);
+    names.push(name);
+
+    const own = isParam(scenario, name) ? paramUnit(scenario, name) : undefined;
+    const scale = own && unit ? factor * inUnit(`1 ${unit}`, own, `The unit of "${heading}" in ${path}`) : factor;
+    // Elsewhere "3,1" may be a cell of a map, and must stay as it is.
+    const isNumeric = isParam(scenario, name) || typeof scenario.options[name] === 'number' || unit || name === 'seed';
+    const values = table.rows.map((_, row) => {
+      const [text, number] = [table.cell(row, column), isNumeric ? table.number(row, column) : undefined];
+      if (text === '') throw new InputError(`${table.placeOf(row, column)} is empty. Give every case a value.`);
+      const value = number === undefined ? text : scale === 1 ? number : tidy(number * scale);
+      if (!isParam(scenario, name)) return typeof value === 'number' ? withUnit(value, unit) : value;
+      try {
+        return unit && typeof value === 'number' ? value : paramValue(name, value, own);
+      } catch (error) {
+        throw new InputError(`${table.placeOf(row, column)} cannot be read. ${messageOf(error)}`);
+      }
+    });
+    return [[name, values]];
+  });
+}
