@@ -1,4 +1,4 @@
-import { type Budget, heatMapText } from '../models/index.ts';
+import { type Budget, heatMapText, type Prediction } from '../models/index.ts';
 import { count, readableTime, shortNumber, table } from './output.ts';
 
 /** Rounded up, so that the figure shown is itself enough. */
@@ -12,28 +12,31 @@ const percent = (chance: number): string => `${Math.floor(chance * 1e4 + 1e-6) /
 const confidenceOf = ({ confidence }: { confidence: number }): string =>
   `${shortNumber(confidence * 100)}% confidence (${confidence})`;
 
-const driver = ({ robot, floor, speed, cellSize, policy }: Budget): string =>
+const driver = ({ robot, floor, speed, cellSize, policy }: Budget | Prediction): string =>
   `${robot} on ${floor} at ${shortNumber(speed)} m/s, cells of ${shortNumber(cellSize)} m, ${policy}`;
 
-function verdict({ charge: held, go, chance, reserve = 0, mAh, capacity = Infinity }: Budget): string[] {
+function verdict({ charge: held, go, chance, reserve = 0, mAh, capacity = Infinity }: Budget | Prediction): string[] {
   if (held === undefined) return mAh > capacity ? ['', `A full battery, ${charge(capacity)}, is not enough.`] : [];
   const odds = chance === undefined ? '' : ` The chance of finishing is ${percent(chance)}.`;
   const margin = go ? `leaves a reserve of ${charge(reserve, Math.floor)}` : `is ${charge(-reserve)} short`;
   return ['', `${go ? 'GO' : 'NO-GO'}: ${shortNumber(held)} mAh ${margin}.${odds}`];
 }
 
+const paperRow = ({ paperMAh }: Budget | Prediction): string[][] =>
+  paperMAh === undefined ? [] : [["paper's rule", charge(paperMAh), '0.669792 mAh a step, whatever the turns']];
+const UPPER_BOUND = 'an upper bound: every step priced as the dearest move';
+
 function figures(result: Budget): string[] {
-  const { steps, meanSteps, seconds, mAh, meanMAh, mAhIs, paperMAh, interval } = result;
+  const { steps, meanSteps, seconds, mAh, meanMAh, mAhIs, interval } = result;
   const within = (range: readonly number[] | undefined, show: (value: number) => string): string =>
     range ? `95% interval ${show(range[0])} to ${show(range[1])}` : '';
   const notes = (...parts: string[]): string => parts.filter(Boolean).join('; ');
-  const chargeNote =
-    mAhIs === 'quantile' ? `mean ${charge(meanMAh, Math.round)}` : 'an upper bound: every step an about-turn';
+  const chargeNote = mAhIs === 'quantile' ? `mean ${charge(meanMAh, Math.round)}` : UPPER_BOUND;
   return table([
     ['steps', count(steps), notes(`mean ${shortNumber(meanSteps)}`, within(interval?.steps, count))],
     ['time', readableTime(seconds), within(interval?.seconds, readableTime)],
     ['charge', charge(mAh), notes(chargeNote, within(interval?.mAh, charge))],
-    ...(paperMAh === undefined ? [] : [["paper's rule", charge(paperMAh), '0.669792 mAh a step, whatever the turns']]),
+    ...paperRow(result),
   ]);
 }
 
@@ -67,6 +70,22 @@ export function describeBudget(result: Budget): string[] {
     '',
     ...figures(result),
     ...anywhere(result),
+    ...verdict(result),
+  ];
+}
+
+export function describePrediction(result: Prediction): string[] {
+  const { size, obstacles, target, steps, seconds, mAh } = result;
+  return [
+    `${driver(result)}.`,
+    `From 0,0 to ${target} on ${size}×${size} with ${count(obstacles, 'obstacle')} anywhere, with ${confidenceOf(result)}, predicted:`,
+    '',
+    ...table([
+      ['steps', count(steps), "a network's estimate"],
+      ['time', readableTime(seconds), UPPER_BOUND],
+      ['charge', charge(mAh), UPPER_BOUND],
+      ...paperRow(result),
+    ]),
     ...verdict(result),
   ];
 }

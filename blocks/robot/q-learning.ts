@@ -11,6 +11,7 @@ import {
   start,
   type Value,
 } from '../../engine/index.ts';
+import { checkSettings } from '../settings.ts';
 import { exitsOf, type GridMap, indexOf, strides } from './grid-map.ts';
 import { isExit, type Policy } from './walks.ts';
 
@@ -90,10 +91,14 @@ function rehearse(map: GridMap, options: QLearningOptions, episodes: number): Fl
 
 /**
  * Q-learning with a reward of −1 a step: Q(s, a) ← Q(s, a) + α(−1 + γ max Q(s′, ·) − Q(s, a)). The table starts at 0,
- * so untried moves look best, and that drives the search. Ties are drawn by lot. Enough `episodes` give a shortest path.
+ * so untried moves look best, and that drives the search. While it learns, ties are drawn by lot. Enough `episodes` give a shortest path.
  */
 export function qLearning(options: QLearningOptions = {}): Policy<{ gained: Memory }> {
-  const { rate = 1, discount = 1, exploration = 0 } = options;
+  const {
+    rate = 1,
+    discount = 1,
+    exploration = 0,
+  } = checkSettings('Q-learning', options, 'episodes rate discount exploration');
   const episodes = wholeNumber('The number of episodes', options.episodes ?? 0, 0);
   for (const [name, value] of Object.entries({ rate, discount, exploration })) {
     const least = name === 'exploration' ? 0 : Number.MIN_VALUE;
@@ -110,7 +115,10 @@ export function qLearning(options: QLearningOptions = {}): Policy<{ gained: Memo
       if (episodes > 0 && !rehearsed.has(map)) rehearsed.set(map, rehearse(map, options, episodes));
       return { gained: memory(4 * map.rows.length * map.rows[0].length) };
     },
-    choose({ map, cell, random }, { gained }) {
+    choose(situation, { gained }) {
+      const { map, cell } = situation;
+      // Once trained, it breaks each tie the same way, and so has one route.
+      const random = episodes > 0 && exploration === 0 ? op.vector(0.5) : situation.random;
       const before = rehearsed.get(map);
       const valueAt = (entry: Value): Value =>
         before ? op.add(op.table(before, entry), gained.at(entry)) : gained.at(entry);

@@ -4,9 +4,9 @@ import { type Cell, type GridMap, type Policy, qLearning, type Robot } from '../
 import { writeWhole } from '../../engine/files.ts';
 import { InputError } from '../../engine/index.ts';
 import { loadDefaultExport } from '../../engine/load.ts';
-import { budget, grid, heatMapSvg } from '../../models/index.ts';
+import { budget, grid, heatMapSvg, predictBudget } from '../../models/index.ts';
 import { readMap } from '../../models/maps/load.ts';
-import { describeBudget } from '../budget-summary.ts';
+import { describeBudget, describePrediction } from '../budget-summary.ts';
 import { example, numberArgument } from '../options.ts';
 import { EXIT, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -14,6 +14,7 @@ import { withProgress } from '../progress.ts';
 interface BudgetFlags {
   grid?: number;
   map?: string;
+  obstacles?: number;
   start?: Cell;
   target?: Cell;
   cellSize?: string;
@@ -53,11 +54,31 @@ async function policyFrom({ policy, episodes }: BudgetFlags): Promise<Policy | s
   return qLearning({ episodes });
 }
 
+async function resultFor(flags: BudgetFlags) {
+  const { grid: size, obstacles, start = [0, 0] } = flags;
+  const robot = await nameOrFile<Robot>(flags.robot);
+  if (obstacles !== undefined) {
+    if (size === undefined) throw new InputError('--obstacles needs the size of the grid: add --grid N.');
+    if (String(start) !== '0,0') throw new InputError('The predictors were trained on searches that start at 0,0.');
+    return predictBudget({ ...flags, size, obstacles, robot });
+  }
+  const [map, policy] = [mapFrom(flags), await policyFrom(flags)];
+  if (flags.svg && map.target) throw new InputError('This map marks a target, and a heat map is for an unknown one.');
+  const result = await withProgress('', (onProgress) => budget({ ...flags, map, robot, policy, onProgress }));
+  if (flags.svg && result.heatMap) writeWhole(flags.svg, heatMapSvg(result.heatMap));
+  return result;
+}
+
 export function define(command: Command): void {
   command
     .description('find the steps, time and charge that are enough for a search')
     .addOption(new Option('--grid <n>', 'an open square grid').argParser(numberArgument).conflicts('map'))
     .option('--map <file>', 'a ROS map (.yaml), a MovingAI map or an ASCII drawing')
+    .addOption(
+      new Option('--obstacles <k>', "with --grid: only their number is known, so use the paper's predictor, at 0.95")
+        .argParser(numberArgument)
+        .conflicts(['map', 'episodes', 'runs', 'seed', 'svg']),
+    )
     .option('--start <x,y>', "the robot's cell (default: the map's own, or 0,0)", cellArgument)
     .option('--target <x,y>', 'without one, the target may be anywhere', cellArgument)
     .option('--cell-size <length>', "the length of a step (default: '0.4 m')")
@@ -81,13 +102,10 @@ export function define(command: Command): void {
       ),
     )
     .action(async (flags: BudgetFlags) => {
-      const map = mapFrom(flags);
-      if (flags.svg && map.target)
-        throw new InputError('This map marks a target, and a heat map is for an unknown one.');
-      const [robot, policy] = [await nameOrFile<Robot>(flags.robot), await policyFrom(flags)];
-      const result = await withProgress('', (onProgress) => budget({ ...flags, map, robot, policy, onProgress }));
-      if (flags.svg && result.heatMap) writeWhole(flags.svg, heatMapSvg(result.heatMap));
-      print(flags.json, result, () => describeBudget(result));
+      const result = await resultFor(flags);
+      print(flags.json, result, () =>
+        result.method === 'predicted' ? describePrediction(result) : describeBudget(result),
+      );
       if (result.go === false) process.exitCode = EXIT.notEnoughCharge;
     });
 }

@@ -124,7 +124,14 @@ export function findBudget(options: BudgetOptions): Budget {
 
   const solverFor = (): { solver: Solver; runs?: number } => {
     if (typeof policy === 'string' && policy in WALKS && options.runs === undefined)
-      return { solver: exactSolver(map, cells, WALKS[policy as keyof typeof WALKS], { tariffs, confidence, charge }) };
+      return {
+        solver: exactSolver(map, cells, WALKS[policy as keyof typeof WALKS], {
+          tariffs,
+          confidence,
+          charge,
+          targets: targets.length,
+        }),
+      };
     if (!drawsLots(map, chooser)) return { solver: routeSolver(map, chooser, targets, cells.length, driving) };
     return sampleSolver(map, chooser, targets, cells.length, { ...options, tariffs, confidence });
   };

@@ -60,3 +60,31 @@ export function chainOf(map: GridMap, cells: readonly number[], rule: WalkRule):
     arrivalsAt: (target) => [0, 1, 2, 3].map((way) => stateOf[stanceOf(target, way)]).filter((state) => state >= 0),
   };
 }
+
+const divisorOf = (a: number, b: number): number => (b === 0 ? a : divisorOf(b, a % b));
+
+/**
+ * The greatest number that divides the length of every loop that avoids the target. It is 2, unless a walk that
+ * cannot step back is held to corridors of matching lengths.
+ */
+export function periodOf({ size, first, to, cell }: Chain, target: number): number {
+  let longest = 2;
+  // The ways out of the start can be out of step with each other, so each is followed alone.
+  for (const origin of to.subarray(first[size - 1])) {
+    if (cell[origin] === target) continue;
+    const [depths, queue] = [new Map([[origin, 0]]), [origin]];
+    let period = 0;
+    for (let index = 0; index < queue.length && period !== 2; index++) {
+      const [state, depth] = [queue[index], (depths.get(queue[index]) ?? 0) + 1];
+      for (let move = first[state]; move < first[state + 1]; move++) {
+        if (cell[to[move]] === target) continue;
+        const known = depths.get(to[move]);
+        if (known === undefined) queue.push(to[move]);
+        depths.set(to[move], known ?? depth);
+        period = divisorOf(period, depth - (known ?? depth));
+      }
+    }
+    longest = Math.max(longest, period);
+  }
+  return longest;
+}

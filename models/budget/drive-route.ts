@@ -1,4 +1,4 @@
-import { battery, drive, type GridMap, gridExplorer, type Policy, type Robot } from '../../blocks/index.ts';
+import { battery, drive, type GridMap, gridExplorer, type Policy, type Robot, sum } from '../../blocks/index.ts';
 import { feedback, InputError, type Quantity, scenario, start } from '../../engine/index.ts';
 
 /** Who drives, where and how fast. */
@@ -30,25 +30,36 @@ export function* driveRoute(map: GridMap, policy: Policy, { robot, floor, speed,
       tick,
       diagram() {
         const { body, explorer } = feedback(({ body }) => {
-          const explorer = gridExplorer({ robot, map, policy, speed, odometry: body.odometry, onTarget: 0 });
+          const explorer = gridExplorer({
+            robot,
+            map,
+            policy,
+            speed,
+            odometry: body.odometry,
+            onTarget: body.onTarget,
+          });
           return { explorer, body: explorer.wheels.pipe(drive({ robot, floor, map })) };
         });
-        return { cell: explorer.cell, steps: explorer.steps, used: body.current.pipe(battery(robot.battery)).used };
+        return {
+          cell: explorer.cell,
+          steps: sum(explorer.steps, explorer.found),
+          used: body.current.pipe(battery(robot.battery)).used,
+        };
       },
     }),
   );
   const [log, secondsATick] = [new Float64Array(3 * SLICE), simulation.program.tickNs / 1e9];
   let last = { cell: 0, steps: 0, tick: 0 };
   for (let firstTick = 0; ; firstTick += SLICE) {
-    simulation.advance(SLICE, log);
-    if (simulation.fault)
-      throw new InputError(`The ${robot.name} cannot drive this search. ${simulation.fault.message}`);
-    for (let row = 0; row < SLICE; row++) {
+    const rows = simulation.advance(SLICE, log) - Number(simulation.status !== 0);
+    for (let row = 0; row < rows; row++) {
       if (log[3 * row + 1] === last.steps) continue;
-      // The explorer has just chosen its next cell, so it has reached the one before.
+      // The explorer has just chosen its next cell or found the target, so it has reached the one before.
       if (last.steps > 0) yield { cell: last.cell, seconds: (firstTick + row) * secondsATick, mAh: log[3 * row + 2] };
       last = { cell: log[3 * row], steps: log[3 * row + 1], tick: firstTick + row };
     }
+    if (simulation.fault)
+      throw new InputError(`The ${robot.name} cannot drive this search. ${simulation.fault.message}`);
     if (firstTick - last.tick > MOST_TICKS_A_STEP) {
       throw new InputError(
         `The ${robot.name} did not finish a step in ${MOST_TICKS_A_STEP} ticks. Its wheels may not turn at so low a speed: raise it.`,

@@ -25,8 +25,10 @@ export class Decay {
     return before + (after - before) * (count % 1);
   }
 
-  /** Where `at` falls to this level, or NaN if it never does. */
-  fallsTo(level: number): number {
+  /** Where `at` falls to this risk, or NaN if it never does. */
+  fallsTo(risk: number): number {
+    // Rounding must not turn an exact tie, such as one half, into a miss.
+    const level = risk * (1 + 1e-10);
     if (this.read(this.input) <= level) return 0;
     const powers = [this.matrix];
     while (this.read(times(powers[powers.length - 1], this.input)) > level) {
@@ -101,7 +103,7 @@ export function reduce(
   { weights, only }: Count,
   { risk, tolerance, probes }: Accuracy,
   space: Float64Array[],
-): { mean: number; decay?: Decay } {
+): { mean: number; decay?: Decay; holdsAtProbes?: boolean } {
   const { size } = chain;
   const vectorAfter = (previous: Float64Array, index: number): Float64Array => {
     space[index] ??= new Float64Array(size);
@@ -116,7 +118,8 @@ export function reduce(
   let vector = vectorAfter(space[0], 1);
   const [mean, length] = [vector[size - 1], Math.sqrt(dot(vector, vector))];
   const [columns, output]: [number[][], number[]] = [[], []];
-  let [norm, earlierChange, answers] = [length, Infinity, [Number.NaN]];
+  let [norm, earlier, answers] = [length, [Infinity], [Number.NaN]];
+  let settled: Decay | undefined;
   for (let dimensions = 1; dimensions <= MOST_DIMENSIONS; dimensions++) {
     for (let state = 0; state < size; state++) vector[state] *= 1 / norm;
     output.push(vector[size - 1]);
@@ -132,13 +135,13 @@ export function reduce(
     if (!isWhole && dimensions > 12 && dimensions % 3 !== 0) continue;
     const decay = decayOf(columns, length, output);
     const latest = [decay.fallsTo(risk), ...probes.map((probe) => decay.at(probe))];
-    const change = Math.max(
-      ...latest.map((value, index) => Math.abs(value - answers[index]) / (index ? 1e-5 : tolerance(value))),
-    );
+    const changes = latest.map((value, index) => Math.abs(value - answers[index]) / (index ? 2e-5 : tolerance(value)));
     // Two answers can agree by chance, so the one before them has to be near as well.
-    if ((change <= 1 && earlierChange <= 100) || (isWhole && latest[0] >= 0)) return { mean, decay };
+    const hasSettled = changes.map((change, index) => (change <= 1 && earlier[index] <= 100) || isWhole);
+    if (hasSettled[0] && Number.isFinite(latest[0])) settled = decay;
+    if (settled === decay && hasSettled.every(Boolean)) return { mean, decay, holdsAtProbes: true };
     if (isWhole) break;
-    [earlierChange, answers] = [change, latest];
+    [earlier, answers] = [changes, latest];
   }
-  return { mean };
+  return { mean, decay: settled };
 }

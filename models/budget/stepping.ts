@@ -51,7 +51,7 @@ export function stepThrough(
   { size, first, to, chance, quarters, cell }: Chain,
   target: number,
   costs: MoveCosts,
-  { confidence = 0, reach = 0 },
+  { confidence = 0, reach = 0, effort = 1 },
 ): Outcomes | undefined {
   const { unit, units } = turnLattice(costs);
   const ends: [number, number][] = [];
@@ -76,7 +76,7 @@ export function stepThrough(
         work += 100 + chances.length;
       }
     }
-    if (work > MOST_WORK) return undefined;
+    if (work > effort * MOST_WORK) return undefined;
     front = gather(spans, moves);
     const arrived = front.get(ARRIVED);
     front.delete(ARRIVED);
