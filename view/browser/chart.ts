@@ -16,12 +16,12 @@ function aligned(series: readonly Series[]): uPlot.AlignedData {
 }
 
 function styleOf({ kind, dashed, x }: Series, tint: string): uPlot.Series {
-  const [stroke, faint] = ['', kind === 'bars' ? 'b0' : x.length > 300 ? '55' : 'c0'].map(
+  const [stroke, faint] = ['', kind === 'bars' ? 'b0' : x.length > 300 ? '80' : 'c0'].map(
     (alpha) => () => colour(tint) + alpha,
   );
   const line = {
     stroke,
-    width: dashed ? 1.3 : 2,
+    width: dashed || (kind === 'line' && x.length > 300) ? 1.2 : 2,
     dash: dashed ? [6, 4] : undefined,
     points: { show: x.length === 1, fill: stroke },
   };
@@ -41,10 +41,18 @@ function styleOf({ kind, dashed, x }: Series, tint: string): uPlot.Series {
   return styles[kind];
 }
 
+/** Powers of ten, no more than fit. */
+function decades(_plot: uPlot, _axis: number, least: number, most: number): number[] {
+  const [first, last] = [Math.ceil(Math.log10(least)), Math.floor(Math.log10(most))];
+  const step = Math.ceil((last - first + 1) / 7) || 1;
+  return Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, mark) => Number(`1e${first + mark * step}`));
+}
+
 function marksOf({ label, categories, whole, log }: Axis): uPlot.Axis {
   const wholeSteps = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
   return {
     label: label || undefined,
+    ...(log && { splits: decades, filter: (_plot, marks) => marks }),
     ...((whole || categories) && !log && { incrs: wholeSteps }),
     ...(categories && {
       space: Math.min(...[90, 12 + 6 * Math.max(...categories.map(({ length }) => length))]),
@@ -63,7 +71,7 @@ export function drawChart(figure: HTMLElement): void {
   const [bars, bands] = [has('bars'), series.flatMap(({ low }, index) => (low ? index : []))];
   const [first, last] = [data[0][0], data[0][data[0].length - 1]];
   const room = x.categories ? 0.5 : bars ? (bars.x[1] - bars.x[0] || 1) * 0.6 : 0;
-  const whole = room ? [first - room, last + room] : padded(first, last, 0.03);
+  const whole = x.log ? [first / 1.2, last * 1.2] : room ? [first - room, last + room] : padded(first, last, 0.03);
   const tip = figure.appendChild(Object.assign(document.createElement('output'), { className: 'tip' }));
 
   /** Shows the point nearest to the pointer. */
@@ -98,8 +106,7 @@ export function drawChart(figure: HTMLElement): void {
         x: {
           time: false,
           distr: x.log ? 3 : 1,
-          range: (_plot, from, to) =>
-            from <= first && to >= last && !x.log ? (whole as [number, number]) : [from, to],
+          range: (_plot, from, to) => (from <= first && to >= last ? (whole as [number, number]) : [from, to]),
         },
         y: { distr: y.log ? 3 : 1, range: span },
         share: { range: [0, 108] },

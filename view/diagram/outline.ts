@@ -70,9 +70,16 @@ const SIGNS: Record<string, string[]> = {
 };
 
 /** A signal used as a setting has no port, so it goes by its own name. */
-function portName({ kind }: BlockInfo, port: string, signalName: string): string {
+function portName({ kind }: BlockInfo, port: string, signal: string): string {
   if (Object.hasOwn(SIGNS, kind) && /^\d+$/.test(port)) return SIGNS[kind][Number(port) - 1] ?? '';
-  return port ? port.replace(/^in(?=\[|$)/, '') : signalName;
+  return port ? port.replace(/^in(?=\[|$)/, '') : signal;
+}
+
+function signalName({ role, label, parent }: Box, { name: port }: Pin, given?: string): string {
+  if (role !== 'block') return label;
+  if (/\D/.test(port)) return port;
+  // What a subsystem holds between its ticks is that subsystem's output.
+  return given ?? (/^Hold( \d+)?$/.test(label) && parent?.label ? parent.label : `${label} ${port}`.trim());
 }
 
 const ancestry = (box: Box): Box[] => (box.parent ? [...ancestry(box.parent), box] : [box]);
@@ -109,11 +116,21 @@ function connect({ from, out, to, in: into }: Wire, name: string, borders: Map<B
   up[level - 1].wires.push({ ...start, ...end });
 }
 
+/** What a closed subsystem hides, such as `5 blocks, 1 sensor`. */
+function contentsOf(subsystem: Box): string {
+  const rolesIn = (box: Box): Role[] => (box.role === 'subsystem' ? box.boxes.flatMap(rolesIn) : [box.role]);
+  const roles = rolesIn(subsystem);
+  const marks = ['sensor', 'actuator'].flatMap((mark) => {
+    const { length } = roles.filter((role) => role === mark);
+    return length > 0 ? count(length, mark) : [];
+  });
+  return [count(roles.length, 'block'), ...marks].join(', ');
+}
+
 /** Opens the subsystems to `depth` and closes the rest. Returns how many boxes then show, and whether any is closed. */
 export function openTo(sheet: Box, depth: number): { shown: number; hasClosed: boolean } {
-  const blocksIn = (box: Box): number => box.boxes.reduce((sum, each) => sum + (blocksIn(each) || 1), 0);
   sheet.isOpen = depth >= 0;
-  sheet.detail = sheet.isOpen ? undefined : count(blocksIn(sheet), 'block');
+  sheet.detail = sheet.isOpen ? undefined : contentsOf(sheet);
   if (!sheet.isOpen) return { shown: 0, hasClosed: true };
   const inner = sheet.boxes.filter(({ role }) => role === 'subsystem').map((box) => openTo(box, depth - 1));
   return {
@@ -147,18 +164,19 @@ export function outline(compiled: Compiled): Box {
     for (const { port, width, units } of outputs) box.outputs.push({ name: port, width, units });
     boxes.set(block, box);
   }
+  const pinOf = ({ block, port }: Source) => boxes.get(block)?.outputs.find(({ name }) => name === port) as Pin;
   // A signal that is logged or marked has a name of the user's own.
-  const givenTo = new Map<BlockInfo, string>();
+  const givenTo = new Map<Pin, string>();
   for (const [{ inputs }, { role, label }] of boxes)
     if (['log', 'sensor', 'actuator'].includes(role) && inputs.length === 1)
-      for (const { block } of origins(inputs[0].from)) givenTo.set(block, label);
+      for (const origin of origins(inputs[0].from)) givenTo.set(pinOf(origin), label);
   const [borders, used] = [new Map<Box, Map<Pin, Pin>>(), new Set<Pin>()];
   for (const [block, to] of boxes) {
     for (const { port, from: source } of block.inputs) {
       for (const origin of origins(source)) {
         const from = boxes.get(origin.block) as Box;
-        const out = from.outputs.find(({ name }) => name === origin.port) as Pin;
-        const name = out.name || (from.role === 'block' && givenTo.get(origin.block)) || from.label;
+        const out = pinOf(origin);
+        const name = signalName(from, out, givenTo.get(out));
         const pin = { ...out, name: portName(block, port, name) };
         to.inputs.push(pin);
         used.add(out);

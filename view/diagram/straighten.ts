@@ -83,8 +83,8 @@ export function straighten(columns: Item[][], hops: readonly Hop[], free: readon
   const sources: Links = new Map([...ahead].map(([item, links]) => [item, at(behind, item).length === 0 ? links : []]));
   sweep(sources, columns.toReversed(), true);
 
-  // Last, each item takes the place between its neighbours that makes the most of its wires straight.
-  for (const column of [...columns.toReversed(), ...columns]) {
+  // Each item takes the place between its neighbours that makes the most of its wires straight.
+  const settle = (column: Item[]): void => {
     for (const [index, item] of column.entries()) {
       const [above, below] = [column[index - 1], column[index + 1]];
       const least = above ? above.y + above.height + above.margin + item.margin : -Infinity;
@@ -93,5 +93,10 @@ export function straighten(columns: Item[][], hops: readonly Hop[], free: readon
       const straight = (y: number): number => wishes.filter((wish) => Math.abs(wish - y) < 0.5).length;
       for (const y of wishes) if (y >= least && y <= most && straight(y) > straight(item.y)) item.y = y;
     }
+  };
+  for (const column of columns.toReversed()) {
+    if (column.length === 1) sweep(ahead, [column], false);
+    settle(column);
   }
+  for (const column of columns) settle(column);
 }

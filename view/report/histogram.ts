@@ -1,5 +1,5 @@
 import type { Markup } from '../markup.ts';
-import { chart } from './parts.ts';
+import { chart, withUnit } from './parts.ts';
 
 const [BINS, MOST_BARS] = [2048, 48];
 
@@ -70,7 +70,7 @@ export class Histogram {
   chart(title: string, unit: string | undefined, things: string): Markup {
     const { bars, share } = this.summary();
     return chart(title, unit, {
-      x: { label: unit ?? title, whole: this.isWhole },
+      x: { label: withUnit(title, unit), whole: this.isWhole },
       y: { label: '', whole: true },
       series: [
         { label: things, kind: 'bars', ...bars },

@@ -13,12 +13,13 @@ import {
   scenarioSettings,
   section,
   settings,
+  spansDecades,
   table,
   unitOf,
   withUnit,
 } from './parts.ts';
 
-const MOST = { rowsOfTheFront: 25, pairs: 6 };
+const MOST = { rowsOfTheFront: 12, pairs: 6 };
 
 function convergence({ aims, history }: OptimizeResult): Markup[] {
   return aims.flatMap(({ name, unit, goal }, aim) => {
@@ -28,11 +29,10 @@ function convergence({ aims, history }: OptimizeResult): Markup[] {
         values[aim] !== null && (values[aim] !== history[at - 1]?.values[aim] || at === history.length - 1),
     );
     const y = steps.map(({ values }) => values[aim] as number);
-    const [least, most] = [y[0], y[y.length - 1]].sort((a, b) => a - b);
     if (y.length === 0) return [];
     return chart(`${goal === 'minimize' ? 'Least' : 'Greatest'} ${name} so far`, unit, {
       x: { label: 'candidates tried', whole: true },
-      y: { label: '', log: least > 0 && most > 100 * least },
+      y: { label: '', log: spansDecades(y) },
       series: [{ label: name, kind: 'steps', x: steps.map(({ evaluations }) => evaluations), y }],
     });
   });
@@ -66,13 +66,13 @@ function frontSection({ aims, front, values, units }: OptimizeResult): Content {
   return section(
     'Pareto front',
     `${count(front.length, 'candidate')} that no other beats in every aim.${shown < front.length ? ` The table has ${shown} of them, evenly spread.` : ''}`,
-    [
-      grid(charts),
+    grid([
+      charts,
       table(
         [...labels, ...names.map((name) => withUnit(name, unitOf(units, name)))],
         rows.map((each) => [...each.values, ...names.map((name) => each.varied[name])]),
       ),
-    ],
+    ]),
   );
 }
 
@@ -89,16 +89,17 @@ function optimizationPage(scenario: Scenario, result: OptimizeResult, options: O
     kind: 'Optimisation',
     title: titleOf(scenario),
     verdict: best && check.feasible ? { text: endings[ended] } : { text: 'infeasible', failed: true },
-    summary: `${count(evaluations, 'candidate')} in ${count(runs, 'run')}.${best && checked ? ` On ${count(check.seeds, 'fresh seed')} the winner gives ${checked}.` : ''}`,
+    summary: `${count(evaluations, 'candidate')} in ${count(runs, 'run')}.${best && checked ? ` On ${count(check.seeds, 'fresh seed')} the ${aims.length > 1 ? 'compromise' : 'winner'} gives ${checked}.` : ''}`,
     body: [
       settings(
         scenarioSettings(scenario, Object.keys(options.over)),
         { method, seeds },
+        ...aims.map(({ goal, name }) => ({ [goal]: name })),
         ...[options.require ?? []].flat().map((require) => ({ require })),
       ),
       !(best && check.feasible) && alert(problem + reasons.join('')),
       facts([
-        ...values.map((value, aim): Fact => [`${aims[aim].name}, ${aims[aim].goal}d`, value, aims[aim].unit]),
+        ...values.map((value, aim): Fact => [aims[aim].name, value, aims[aim].unit]),
         ...Object.entries(best ?? {}).map(([name, value]): Fact => [name, value, unitOf(units, name)]),
       ]),
       charts.length > 0 && section('Convergence', '', grid(charts)),

@@ -72,5 +72,9 @@ export const table = (headings: readonly string[], rows: readonly (readonly (str
 export const figure = (kind: string, title: string, aside: string | undefined, content: unknown): Markup =>
   markup`<figure class="${kind}"><figcaption><h3>${title}${aside && markup` <small>${aside}</small>`}</h3></figcaption>${data(content)}</figure>\n`;
 
+/** Whether these values are better shown on a logarithmic axis. */
+export const spansDecades = (values: readonly number[]): boolean =>
+  values.every((value) => value > 0) && Math.max(...values) >= 100 * Math.min(...values);
+
 export const chart = (title: string, aside: string | undefined, content: Chart): Markup =>
   figure('chart', title, aside, content);

@@ -18,6 +18,7 @@ import {
   scenarioSettings,
   section,
   settings,
+  spansDecades,
   table,
   unitOf,
   withUnit,
@@ -28,6 +29,10 @@ const MOST = { signals: 24, charts: 96, lines: 8 };
 const placeOf = (value: GroupValue): number =>
   typeof value === 'object' ? (value.from + value.to) / 2 : Number(value);
 
+/** Evenly spaced values can span decades too, but then their middle one is not near the bottom. */
+const isGeometric = (values: number[]): boolean =>
+  spansDecades(values) && values.sort((a, b) => a - b)[(values.length - 1) >> 1] < values[values.length - 1] / 5;
+
 /** The axis for a varied name, and where each group lies on it. Labels that are all numbers keep their spacing. */
 function axisFor(
   name: string,
@@ -36,7 +41,10 @@ function axisFor(
 ): { axis: Axis; place(group: Group): number } {
   const values = groups.map(({ varied }) => varied[name]);
   if (values.every((value) => value !== '' && Number.isFinite(placeOf(value))))
-    return { axis: { label: withUnit(name, unit) }, place: ({ varied }) => placeOf(varied[name]) };
+    return {
+      axis: { label: withUnit(name, unit), log: isGeometric(values.map(placeOf)) },
+      place: ({ varied }) => placeOf(varied[name]),
+    };
   const categories = values.map(String);
   return { axis: { label: name, categories }, place: ({ varied }) => categories.indexOf(`${varied[name]}`) };
 }
@@ -61,7 +69,7 @@ function againstSection(name: string, scenario: Scenario, summary: SweepSummary,
     if (isSplit) {
       return groups[other].map(({ varied }, colour) => {
         const own = combinations.filter((group) => group.varied[other] === varied[other]);
-        return { ...line(`${other} ${varied[other]}`, ran(own), mean), colour };
+        return { ...line(`${other} = ${varied[other]}`, ran(own), mean), colour };
       });
     }
     const some = ran(groups[name]);

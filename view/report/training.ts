@@ -6,7 +6,7 @@ import { Envelope } from '../envelope.ts';
 import type { Markup } from '../markup.ts';
 import type { Series } from '../page-data.ts';
 import { type Page, type ReportOptions, reporting } from './page.ts';
-import { alert, chart, facts, grid, rounded, section, settings, table, withUnit } from './parts.ts';
+import { alert, chart, facts, grid, rounded, section, settings, spansDecades, table, withUnit } from './parts.ts';
 
 const MOST = { outputs: 16, buckets: 1000, points: 1500 };
 
@@ -32,7 +32,7 @@ function outputSection({ name, unit, targets, predictions, r, rae, rmse }: HeldO
         y: { label: '' },
         series: [
           { label: 'target', kind: 'line', ...target },
-          { label: 'network', kind: 'line', dashed: true, ...predicted },
+          { label: 'network', kind: 'line', ...predicted },
         ],
       }),
       chart('Regression', stride > 1 ? `one row in ${count(stride)}` : undefined, {
@@ -60,7 +60,7 @@ function sizeChart(trials: readonly Trial[], chosen: readonly number[]): Markup 
   ];
   return chart('Error against size', 'RAE, %, after brief training', {
     x: { label: 'hidden neurons', whole: true },
-    y: { label: '', log: trials.every(({ rae }) => rae > 0) },
+    y: { label: '', log: spansDecades(trials.map(({ rae }) => rae)) },
     series: series.filter(({ x }) => x.length > 0),
   });
 }
@@ -71,7 +71,7 @@ function trainingPage(result: Training | Search): Page {
   const names = (channels: readonly { name: string }[]): string => channels.map(({ name }) => name).join(', ');
   const descent = chart('Error by epoch', "mean square, as a share of the targets' variance", {
     x: { label: 'epoch', whole: true },
-    y: { label: '', log: history.every((error) => error > 0) },
+    y: { label: '', log: spansDecades(history) },
     series: [{ label: 'error', kind: 'line', x: history.map((_, epoch) => epoch + 1), y: history }],
   });
   const { outputs } = heldOut;
