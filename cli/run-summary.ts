@@ -14,12 +14,14 @@ function plotted(name: string, plots?: Sparklines): string {
   return plot ? `${plot.line}  ${shortNumber(plot.least)} to ${shortNumber(plot.most)}` : '';
 }
 
-/** How a run ended, and its final values, each with a small plot if it has one. */
-export function describeRun(
-  { stopped, failed, ticks, time, final, units, checks }: RunResult,
-  plots?: Sparklines,
-): string[] {
+export function describeEnding({ stopped, failed, ticks, time }: RunResult): string {
   const ending = failed ? `Failed (${stopped})` : stopped === 'duration' ? 'Finished' : `Stopped (${stopped})`;
+  return `${ending} after ${count(ticks, 'tick')}, at t = ${readableTime(time)}.`;
+}
+
+/** How a run ended, and its final values, each with a small plot if it has one. */
+export function describeRun(result: RunResult, plots?: Sparklines): string[] {
+  const { final, units, checks } = result;
   const rows = Object.entries(final).map(([name, value]) => [
     name,
     `${shown(value)} ${Object.hasOwn(units, name) ? units[name] : ''}`,
@@ -29,10 +31,5 @@ export function describeRun(
     name,
     status === 'undecided' ? `${status}. ${message}` : status,
   ]);
-  return [
-    `${ending} after ${count(ticks, 'tick')}, at t = ${readableTime(time)}.`,
-    '',
-    ...table(rows),
-    ...(verdicts ? ['', 'Checks:', ...table(verdicts)] : []),
-  ];
+  return [describeEnding(result), '', ...table(rows), ...(verdicts ? ['', 'Checks:', ...table(verdicts)] : [])];
 }

@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Scenario } from '../engine/index.ts';
+import { Sparklines } from '../view/sparklines.ts';
 import { numberArgument } from './options.ts';
 
 export interface ViewFlags {
@@ -30,12 +31,19 @@ export const withReport = (command: Command, shows: string): Command =>
 export const withScope = (command: Command): Command =>
   command
     .option('--watch', 'serve a live scope on this machine, where parameters can be retuned')
-    .option('--scope-port <n>', "the scope's port (default: any that is free)", numberArgument);
+    .addOption(
+      new Option('--scope-port <n>', "the scope's port (default: any that is free)")
+        .argParser(numberArgument)
+        .implies({ watch: true }),
+    );
 
 export const scopeOptions = ({ scopePort }: ViewFlags) => ({
   scopePort,
   onServing: (url: string) => console.error(`The scope is at ${url}\nPress Ctrl-C to end.`),
 });
+
+/** Only a person sees the small plots, so JSON is not kept waiting for them. */
+export const plotsFor = ({ json }: { json?: boolean }): Sparklines | undefined => (json ? undefined : new Sparklines());
 
 /** Aborts on Ctrl-C and the like, in place of ending the process. */
 export function interruption(): AbortSignal {

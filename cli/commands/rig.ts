@@ -1,13 +1,24 @@
 import type { Command } from 'commander';
 import { loadScenario } from '../../engine/index.ts';
-import { rig } from '../../hw/index.ts';
+import { type RigOptions, rig } from '../../hw/index.ts';
 import { configure } from '../../models/settings.ts';
+import { tapped } from '../../view/observe.ts';
 import { example, numberArgument, type RunFlags, runOptions, withScenario } from '../options.ts';
 import { type DeviceFlags, devicesFrom, names, withDeviceOptions } from '../rig-devices.ts';
 import { describeLink, describeWiring } from '../rig-summary.ts';
 import { conclude, type VerdictFlags } from '../verdict.ts';
+import {
+  interruption,
+  plotsFor,
+  reported,
+  scopeOptions,
+  type ViewFlags,
+  view,
+  withReport,
+  withScope,
+} from '../viewing.ts';
 
-interface RigFlags extends RunFlags, DeviceFlags, VerdictFlags {
+interface RigFlags extends RunFlags, DeviceFlags, VerdictFlags, ViewFlags {
   live?: string[];
   hold?: string;
   record?: string;
@@ -24,6 +35,7 @@ export function define(command: Command): void {
     .option('--junit <file.xml>', "write the scenario's checks as JUnit XML")
     .option('--live <a,b>', 'the only sensors and actuators that go live (default: all that match)', names)
     .option('--hold <time>', 'stop when a sensor has had no value for this long (default: 500 ms; at most 5 s)');
+  withScope(withReport(command, "the model against the measurements, and the ticks' lateness"));
   withDeviceOptions(command)
     .addHelpText(
       'after',
@@ -36,14 +48,19 @@ export function define(command: Command): void {
       const { set, emulate, live, hold, record } = flags;
       const scenario = await loadScenario(file);
       const devices = devicesFrom(configure(scenario, set), flags);
-      const interruption = new AbortController();
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
-      const result = await rig(scenario, {
-        ...runOptions(flags),
-        ...{ devices, emulate, set, live, hold, record },
-        signal: interruption.signal,
-        onStart: (_simulation, wiring) => console.error(describeWiring(wiring).join('\n')),
-      });
-      conclude(file, flags, result, describeLink(result));
+      const [plots, runner] = [plotsFor(flags), await reported(flags, rig, (view) => view.reportRig)];
+      const options = tapped<RigOptions>(
+        {
+          ...runOptions(flags),
+          ...{ devices, emulate, set, live, hold, record },
+          signal: interruption(),
+          onStart: (_simulation, wiring) => console.error(describeWiring(wiring).join('\n')),
+        },
+        plots?.taps ?? {},
+      );
+      const result = await (flags.watch
+        ? (await view()).watchRig(scenario, { ...options, ...scopeOptions(flags) }, runner)
+        : runner(scenario, options));
+      conclude(file, flags, result, plots, describeLink(result));
     });
 }

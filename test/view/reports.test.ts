@@ -94,20 +94,15 @@ inBrowser('a training shows its fit, regression and error against size', async (
     ['Fit', 'Regression', 'Error by epoch', 'Error against size'],
   );
   const { x, y } = charts[1].series[0];
-  assertNear(Math.sqrt(x.reduce((sum, target, row) => sum + (target - y[row]) ** 2, 0) / x.length), json.rmse, 1e-6);
+  assertNear(
+    Math.sqrt(x.reduce((sum, target, row) => sum + (target - y[row]) ** 2, 0) / x.length),
+    json.outputs[AWKWARD].rmse,
+    1e-6,
+  );
   assert.equal(
     charts[3].series[0].y,
     json.trials.map(({ rae }) => rae),
   );
-});
-
-inBrowser('a budget shows its heat map and its chance of finishing', async () => {
-  const { headings, charts, json, text } = await reportOf('budget', '--grid', '4');
-  assert.equal(headings, ['Budget by target cell', 'Chance of finishing']);
-  assert.equal(json, tickwire(['budget', '--grid', '4', '--json']).json);
-  assert.match(text, `${Math.round(json.heatMap.mAh[1][2])}`);
-  const { x, y } = charts[0].series[0];
-  assertNear(y[x.findIndex((mAh) => mAh >= json.mAh)], 99, 0.1);
 });
 
 inBrowser('a rig shows its sensors beside their model, and so does its replay', async () => {

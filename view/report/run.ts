@@ -7,7 +7,7 @@ import { type Taps, tapped } from '../observe.ts';
 import type { Timeline } from '../page-data.ts';
 import { diagramSection } from './diagram.ts';
 import { type Page, type ReportOptions, reporting, titleOf } from './page.ts';
-import { alert, data, type Fact, facts, scenarioSettings, section, settings, unitOf } from './parts.ts';
+import { alert, data, type Fact, facts, scenarioSettings, section, settings, table, unitOf } from './parts.ts';
 import { PathRecorder, poseColumns, poseSignals } from './path.ts';
 import { PlotRecorder, plotList, plotsOf, zoomTools } from './time-plots.ts';
 
@@ -39,7 +39,7 @@ export class RunRecorder {
   };
 
   /** `more` comes between the final values and the plots. */
-  page({ stopped, failed, ticks, time, final, units, message }: RunResult, seed = 0, more?: Content): Page {
+  page({ stopped, failed, ticks, time, final, units, message, checks }: RunResult, seed = 0, more?: Content): Page {
     // A rig whose device never answers ends before it starts.
     const { scenario, plots, path, compiled = compile(scenario) } = this;
     const { firstTick } = plots.envelope;
@@ -67,6 +67,15 @@ export class RunRecorder {
         settings(scenarioSettings(scenario), { seed }),
         alert(message),
         finals.length <= MOST_FACTS && facts(finals),
+        checks &&
+          section(
+            'Checks',
+            '',
+            table(
+              ['Check', 'Result'],
+              checks.map((check) => [check.name, [check.status, check.message].filter(Boolean).join('. ')]),
+            ),
+          ),
         diagramSection(compiled),
         more,
         ticks > 0 && (path ? markup`<div class="beside">${path.section(scenario)}${signals}</div>` : signals),
