@@ -1,19 +1,18 @@
 import { InputError } from '../engine/errors.ts';
-import { type Block, blockError, defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
+import { type Block, blockError, defineBlock, op, type Value } from '../engine/index.ts';
+import type { Entry, Rows } from './matrix-algebra.ts';
 import { checkSettings } from './settings.ts';
 
-type Entry = number | Signal;
-
 /** A ratio of polynomials. A lone number is a polynomial of degree 0. */
-export interface Ratio<T = Entry> {
-  numerator: T | readonly T[];
-  denominator: T | readonly T[];
+export interface Ratio {
+  numerator: Entry | readonly Entry[];
+  denominator: Entry | readonly Entry[];
 }
 
 export const listOf = <T>(value: T | readonly T[]): readonly T[] => (Array.isArray(value) ? value : [value as T]);
 
 /** Both polynomials in descending powers and of one length, with no leading zero in the denominator. */
-export function proper<T extends Entry>(kind: string, ratio: Ratio<T>): [(T | 0)[], T[]] {
+export function proper(kind: string, ratio: Ratio): (readonly Entry[])[] {
   const [above, below] = [ratio.numerator, ratio.denominator].map((side) => {
     if (side === undefined) throw new InputError(`${kind} needs a numerator and a denominator.`);
     const first = listOf(side).findIndex((coefficient) => coefficient !== 0);
@@ -59,7 +58,8 @@ function filter(kind: string, numerator: readonly Entry[], denominator: readonly
  */
 export function transferFunction(options: Ratio): Block {
   checkSettings('Transfer Function', options, 'numerator denominator');
-  return filter('Transfer Function', ...proper('Transfer Function', options));
+  const [numerator, denominator] = proper('Transfer Function', options);
+  return filter('Transfer Function', numerator, denominator);
 }
 
 /**
@@ -73,34 +73,33 @@ export function discreteFilter(options: Pick<Ratio, 'numerator'> & Partial<Ratio
   return filter('Discrete Filter', listOf(numerator), listOf(denominator));
 }
 
-type Rows<T> = readonly (readonly T[])[];
-type Matrix<T> = T | readonly T[] | Rows<T>;
+type Matrix = Entry | readonly Entry[] | Rows;
 
-export interface StateSpace<T = Entry> {
+export interface StateSpace {
   /** A list of rows. */
-  A: Matrix<T>;
+  A: Matrix;
   /** A flat list is one column. */
-  B: Matrix<T>;
+  B: Matrix;
   /** A flat list is one row. */
-  C: Matrix<T>;
+  C: Matrix;
   /** Default 0. */
-  D?: Matrix<T>;
+  D?: Matrix;
   /** Where x starts. Default 0. */
-  initial?: T | readonly T[];
+  initial?: Entry | readonly Entry[];
 }
 
-export type Matrices<T> = Record<'A' | 'B' | 'C' | 'D', Rows<T | 0>>;
+export type Matrices = Record<'A' | 'B' | 'C' | 'D', Rows>;
 
 /** All four matrices as lists of rows, with sizes that fit one another. */
-export function matricesOf<T extends Entry>(model: StateSpace<T>): Matrices<T> {
-  const rowsOf = (name: 'A' | 'B' | 'C' | 'D', isColumn: boolean): Rows<T> => {
+export function matricesOf(model: StateSpace): Matrices {
+  const rowsOf = (name: 'A' | 'B' | 'C' | 'D', isColumn: boolean): Rows => {
     if (model[name] === undefined) throw blockError(`needs the matrix ${name}.`);
-    const list = listOf(model[name] as T);
-    return Array.isArray(list[0]) ? (list as unknown as Rows<T>) : isColumn ? list.map((entry) => [entry]) : [list];
+    const list = listOf(model[name] as Entry);
+    return Array.isArray(list[0]) ? (list as unknown as Rows) : isColumn ? list.map((entry) => [entry]) : [list];
   };
   const A = rowsOf('A', false);
   const [B, C] = [rowsOf('B', A.length > 1), rowsOf('C', A.length === 1)];
-  const D = (model.D ?? 0) === 0 ? C.map(() => B[0].map(() => 0 as const)) : rowsOf('D', C.length > 1);
+  const D = (model.D ?? 0) === 0 ? C.map(() => B[0].map(() => 0)) : rowsOf('D', C.length > 1);
   const [states, inputs, outputs] = [A.length, B[0].length, C.length];
   const sizes = {
     A: [A, states, states],
@@ -120,17 +119,22 @@ export function matricesOf<T extends Entry>(model: StateSpace<T>): Matrices<T> {
 
 /** A state-space block whose model may depend on its sample time. */
 export function linearSystem(kind: string, modelAt: (dt: number) => StateSpace): Block {
-  let matrices: Matrices<Entry>;
+  let matrices: Matrices;
+  // A system with one input and one output has a state of its own for each element of a vector.
+  const channelsOf = (input: Value): Value[] => (matrices.D.flat().length === 1 ? input.elements() : [input]);
+  const combined = (ofState: Rows, ofInput: Rows, input: Value, state: Record<string, Value>): Value[] =>
+    channelsOf(input).map((u, channel) => op.add(op.matVec(ofState, state[channel]), op.matVec(ofInput, u)));
   return defineBlock(kind, {
-    state(_input: Value, { dt }) {
+    state(input: Value, { dt }) {
       const model = modelAt(dt);
       matrices = matricesOf(model);
-      const start = op.withUnit((model.initial ?? 0) as Input, undefined);
+      const start = op.withUnit(model.initial ?? 0, undefined);
       const { length } = matrices.A;
-      return { x: start.width === 1 ? Array(length).fill(start) : op.expectWidth(start, length, 'initial') };
+      const x = start.width === 1 ? op.vector(Array(length).fill(start)) : op.expectWidth(start, length, 'initial');
+      return Object.fromEntries(channelsOf(input).map((_, channel) => [channel, x]));
     },
-    output: (input, { x }) => op.add(op.matVec(matrices.C, x), op.matVec(matrices.D, input)),
-    update: (input, { x }) => ({ x: op.add(op.matVec(matrices.A, x), op.matVec(matrices.B, input)) }),
+    output: (input, state) => op.vector(combined(matrices.C, matrices.D, input, state)),
+    update: (input, state) => Object.fromEntries(combined(matrices.A, matrices.B, input, state).entries()),
   });
 }
 

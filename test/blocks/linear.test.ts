@@ -29,6 +29,52 @@ test('coefficients may be signals, and a vector is filtered element by element',
   assert.equal(firstTicks(3, summed, { params: { k: 2 } }), [2, 5, 11]);
 });
 
+test('a model whose every entry is a signal gives the same values', () => {
+  const asSignals = (entry) => (Array.isArray(entry) ? entry.map(asSignals) : b.constant(entry));
+  for (const { args, isVector, y } of reference.cases.filter(({ block }) => block === 'discretize')) {
+    const model = () =>
+      Object.fromEntries(Object.entries(args[0]).map(([name, entries]) => [name, asSignals(entries)]));
+    assertNear(
+      through(isVector ? reference.u2 : reference.u, (u) => u.pipe(b.discretize(model(), args[1])), reference.tick),
+      y,
+      1e-12,
+    );
+  }
+});
+
+test('a discretized model follows its parameters, element by element, however stiff', () => {
+  const lag = ({ params }) => b.constant([1, 2]).pipe(b.discretize({ numerator: 1, denominator: [params.tau, 1] }));
+  for (const tau of [2, 1e-6]) {
+    const risen = 1 - Math.exp(-1 / tau);
+    assertNear(
+      firstTicks(2, lag, { tick: 1, params: { tau: '1 s' } }, { set: { tau } }),
+      [
+        [0, 0],
+        [risen, 2 * risen],
+      ],
+      1e-14,
+    );
+  }
+  assertNear(
+    through(
+      [0, 0],
+      b.discretize(
+        {
+          A: [
+            [4, 1],
+            [1, 0],
+          ],
+          B: [0, 0],
+          C: [1, 0],
+          initial: [1, 2],
+        },
+        'tustin',
+      ),
+    )[0],
+    1,
+  );
+});
+
 test('a discretized model starts from its continuous state', () => {
   const decay = { A: -1, B: 0, C: 1, initial: 2 };
   assertNear(through([0, 0, 0], b.discretize(decay)), [2, 2 * Math.exp(-0.5), 2 * Math.exp(-1)]);
@@ -60,7 +106,6 @@ test('models that make no sense are refused', async () => {
     /B to be 2×1, but it is 3×1/,
   );
   await assertRefused(() => through([1], b.discretize({ A: 4, B: 1, C: 1 }, 'tustin')), /pole at 2\/T/);
-  await assertRefused(() => through([1], (u) => u.pipe(b.discretize({ A: u, B: 1, C: 1 }))), /make it an option/);
 });
 
 test('pid clamps its integral by default, or calculates it back', () => {
