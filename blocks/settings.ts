@@ -1,22 +1,13 @@
-import { InputError, unknownName } from '../engine/errors.ts';
 import { currentAuthor } from '../engine/graph/expr.ts';
 import { blockError, type Input, type Operand, op, type Quantity, type Signal, type Value } from '../engine/index.ts';
 import { readQuantity } from '../engine/units.ts';
+
+export { checkSettings } from '../engine/errors.ts';
 
 /** A setting that is compared with, or stands in for, a signal: a number, a signal, or text such as `'2 A'`. */
 export type Level = Input | string;
 /** Seconds, text such as `'26 ms'`, or a signal. */
 export type Time = Quantity | Signal;
-
-/** Refuses a setting that the block does not have, which would otherwise be ignored in silence. */
-export function checkSettings<Options extends object>(kind: string, options: Options, names: string): Options {
-  const known = names.split(' ');
-  if (typeof options !== 'object' || options === null || Array.isArray(options))
-    throw new InputError(`${kind} takes its settings as a record: { ${known.join(', ')} }.`);
-  const stray = Object.keys(options).find((name) => !known.includes(name));
-  if (stray !== undefined) throw unknownName(`${kind} setting`, stray, known);
-  return options;
-}
 
 /** A level as a value. Text is converted to `unit`, if there is one. */
 export function level(setting: Level | undefined, name: string, unit?: string): Value {

@@ -25,6 +25,16 @@ export function choose<T>(what: string, name: string, choices: Readonly<Record<s
   return choices[name];
 }
 
+/** Refuses a setting that is not among `names`, which would otherwise be ignored in silence. */
+export function checkSettings<Options extends object>(kind: string, options: Options, names: string): Options {
+  const known = names.split(' ');
+  if (typeof options !== 'object' || options === null || Array.isArray(options))
+    throw new InputError(`${kind} takes its settings as a record: { ${known.join(', ')} }.`);
+  const stray = Object.keys(options).find((name) => !known.includes(name));
+  if (stray !== undefined) throw unknownName(`${kind} setting`, stray, known);
+  return options;
+}
+
 export function wholeNumber(what: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
   if (Number.isInteger(value) && value >= least && value <= most) return value;
   const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;

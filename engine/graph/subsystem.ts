@@ -1,4 +1,4 @@
-import { choose, InputError, unknownName, wholeNumber } from '../errors.ts';
+import { checkSettings, choose, InputError, unknownName, wholeNumber } from '../errors.ts';
 import { nanoseconds } from '../time.ts';
 import { defineBlock } from './define-block.ts';
 import { asCondition } from './expr.ts';
@@ -29,7 +29,6 @@ export interface Execution {
   states?: 'held' | 'reset';
 }
 
-const KEYS = ['enabled', 'trigger', 'edge', 'period', 'offset', 'initial', 'outputs', 'states'];
 const conditionOf = (signal: Signal) => asCondition(signal[WIRE].value.exprs[0]);
 
 /** A period or an offset as a count of the samples outside. */
@@ -108,8 +107,7 @@ function holding(wires: unknown, initial: Initial, change: (wire: Signal, initia
  * const command = subsystem('Outer loop', () => error.pipe(pid({ p: 2, i: 1 })), { period: 10 });
  */
 export function subsystem<T>(name: string, body: () => T, execution: Execution = {}): T {
-  const stray = Object.keys(execution).find((key) => !KEYS.includes(key));
-  if (stray) throw unknownName('subsystem setting', stray, KEYS);
+  checkSettings('subsystem', execution, 'enabled trigger edge period offset initial outputs states');
   const { enabled, trigger, edge = 'rising', initial = 0 } = execution;
   const [resetsOutputs, resetsStates] = [execution.outputs, execution.states].map((way = 'held') =>
     choose('way to treat outputs or states', way, { held: false, reset: true }),

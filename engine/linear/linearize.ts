@@ -2,7 +2,7 @@ import { compileTraced, refuseHidden } from '../compile/compile.ts';
 import { boundedIndex } from '../compile/evaluate.ts';
 import { interpret } from '../compile/interpret.ts';
 import { columnsOf, FIRST_PARAM_SLOT, type Program } from '../compile/program.ts';
-import { InputError, unknownName, wholeNumber } from '../errors.ts';
+import { checkSettings, InputError, unknownName, wholeNumber } from '../errors.ts';
 import { traceScenario } from '../graph/trace-scenario.ts';
 import type { Scenario } from '../scenario.ts';
 import { type Settings, withSettings } from '../settings.ts';
@@ -69,6 +69,7 @@ function observed(outputs: readonly Gradient[], next: ReadonlyMap<number, Gradie
  * const { A, B, C, D, poles } = linearize(cruise, { inputs: ['target'], outputs: ['speed'], at: '5 s' });
  */
 export function linearize(base: Scenario, options: LinearizeOptions = {}): LinearModel {
+  checkSettings('linearize', options, 'inputs outputs open ticks at states set seed');
   const scenario = withSettings(base, options.set);
   const params = Object.keys(scenario.params);
   const inputs = [options.inputs ?? params].flat();
