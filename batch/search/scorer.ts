@@ -19,8 +19,8 @@ const LEAST_GENERATION_MILLISECONDS = 4;
 const TURN_MILLISECONDS = 50;
 /** Bounds the memory of one call. */
 const MOST_RUNS_AT_ONCE = 16_384;
-/** A search that needs more than this thread is long enough to repay any build. */
-const LONG = { runs: 1e9, millisecondsARun: 1 };
+/** Nobody knows how often a search will come back to a diagram, so each thread finds out when a build pays. */
+const UNKNOWN = { runs: 0 };
 
 /** Runs points with common seeds and scores them: on this thread at first, and on others once that pays. */
 export class Scorer {
@@ -48,7 +48,7 @@ export class Scorer {
     const { queue, onNotice } = this.options;
     if (queue !== undefined) {
       for (const { compiled } of byVariant.keys()) refuseHidden(compiled, 'The queue');
-      this.remote ??= await (await import('../queue/client.ts')).joinQueue(queue, this.backend, LONG.runs, onNotice);
+      this.remote ??= await (await import('../queue/client.ts')).joinQueue(queue, this.backend, UNKNOWN.runs, onNotice);
     }
     const verdicts = new Array<Verdict>(points.length);
     const share = Math.ceil(Math.min(points.length / (this.remote?.workers ?? 1), MOST_RUNS_AT_ONCE / seeds));
@@ -128,7 +128,7 @@ export class Scorer {
       const threads = await (await import('../case-threads.ts')).startCaseThreads(this.threads);
       this.remote = {
         workers: this.threads,
-        run: (work) => threads.run(work, this.backend, LONG),
+        run: (work) => threads.run(work, this.backend, UNKNOWN),
         close: threads.close,
       };
     }

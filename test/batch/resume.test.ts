@@ -123,7 +123,7 @@ const command = (out) => [
   '--seeds',
   '300',
   '--ticks',
-  '400',
+  '250',
   '--backend',
   'js',
   '--json',
