@@ -1,6 +1,6 @@
 /** Six significant digits, and whole numbers in full. */
 export const shortNumber = (value: number): string =>
-  String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+  String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(6)));
 
 /** Thousands are grouped by hand, since loading `Intl` takes longer than a small run. */
 export const count = (value: number, noun = ''): string =>

@@ -2,7 +2,7 @@ import uPlot from 'uplot';
 import { shortNumber } from '../../engine/format.ts';
 import type { Axis, Chart, Series } from '../page-data.ts';
 import { colour, dataOf } from './dom.ts';
-import { axis, legendEntry, markLabel, mount, padded, seriesColour, valueAxis } from './plot.ts';
+import { axis, legendEntry, markLabel, mount, padded, roundMarks, seriesColour, valueAxis } from './plot.ts';
 
 /** uPlot wants one sorted x for all series, so each point gets a row of its own. A band's lower edge comes last. */
 function aligned(series: readonly Series[]): uPlot.AlignedData {
@@ -49,11 +49,10 @@ function decades(_plot: uPlot, _axis: number, least: number, most: number): numb
 }
 
 function marksOf({ label, categories, whole, log }: Axis): uPlot.Axis {
-  const wholeSteps = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
   return {
     label: label || undefined,
     ...(log && { splits: decades, filter: (_plot, marks) => marks }),
-    ...((whole || categories) && !log && { incrs: wholeSteps }),
+    ...((whole || categories) && !log && roundMarks(1)),
     ...(categories && {
       space: Math.min(...[90, 12 + 6 * Math.max(...categories.map(({ length }) => length))]),
       values: (_plot, marks) => marks.map((mark) => categories[mark] ?? ''),

@@ -17,6 +17,27 @@ export function markLabel(value: number | null): string {
   return plain.length > 7 && short.length < plain.length - 1 ? short : plain;
 }
 
+/** Round marks at any magnitude. uPlot's own end at about 1e32, which an unstable loop soon passes. */
+export function roundMarks(smallestStep = 0): uPlot.Axis {
+  let step = 1;
+  return {
+    incrs(_plot, _axis, least, most, length, space) {
+      const wanted = Math.max(smallestStep, (most - least) * (space / length));
+      const power = 10 ** Math.floor(Math.log10(wanted));
+      step = power * ([1, 2, 5].find((factor) => factor * power >= wanted) ?? 10);
+      // uPlot draws no axis unless it is offered a step that it accepts.
+      return [Math.max(5, most - least)];
+    },
+    splits(_plot, _axis, least, most) {
+      const first = Math.ceil(least / step);
+      return Array.from(
+        { length: Math.min(100, Math.floor(most / step) - first + 1) },
+        (_, mark) => (first + mark) * step + 0,
+      );
+    },
+  };
+}
+
 export const axis = (more: uPlot.Axis = {}): uPlot.Axis => ({
   stroke: () => colour('soft'),
   font: FONT,
@@ -27,6 +48,7 @@ export const axis = (more: uPlot.Axis = {}): uPlot.Axis => ({
   grid: { stroke: () => colour('grid'), width: 1 },
   ticks: { show: false },
   values: (_plot, marks) => marks.map(markLabel),
+  ...roundMarks(),
   ...more,
 });
 

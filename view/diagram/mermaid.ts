@@ -45,7 +45,7 @@ export function mermaidOf(root: Box): string {
       const isLoop = loops || isFeedback(wire);
       if (wire.to.isOpen) return follow(from, signal, wire.in, isLoop);
       const ports = [...new Set([signal.name, wire.in.name])].filter(Boolean).join(' → ');
-      const label = [ports, shapeOf(signal)].filter(Boolean).join(', ');
+      const label = ports && shapeOf(signal) ? `${ports} (${shapeOf(signal)})` : ports || shapeOf(signal);
       return `  b${from.id} ${isLoop ? '-.->' : signal.width > 1 ? '==>' : '-->'}${label && `|${quoted(label)}|`} b${wire.to.id}`;
     });
   const shown = sheets.flatMap(({ boxes }) => boxes.filter(({ isOpen }) => !isOpen));

@@ -91,9 +91,11 @@ function againstSection(name: string, scenario: Scenario, summary: SweepSummary,
     `Against ${name}`,
     'Mean final values, over the runs that did not fail.',
     grid([
-      signals.map((signal) =>
-        chart(signal, unitOf(units, signal), { x: axis, y: { label: '' }, series: seriesOf(signal) }),
-      ),
+      signals.map((signal) => {
+        const series = seriesOf(signal);
+        const log = !axis.categories && spansDecades(series.flatMap(({ y, low = [] }) => [...y, ...low]));
+        return chart(signal, unitOf(units, signal), { x: axis, y: { label: '', log }, series });
+      }),
       summary.failed > 0 && chart('Failed runs', '%', { x: axis, y: { label: '' }, series: [failures] }),
     ]),
   );
