@@ -1,8 +1,8 @@
 import { compile, refuseHidden } from '../engine/compile/compile.ts';
 import { FIRST_PARAM_SLOT, type Port, type Program } from '../engine/compile/program.ts';
 import { wholeNumber } from '../engine/errors.ts';
-import { type Scenario, type Settings, start, withSettings } from '../engine/index.ts';
-import { LAST_SEED } from '../engine/run/simulation.ts';
+import { type Scenario, type Settings, withSettings } from '../engine/index.ts';
+import { LAST_SEED, Simulation } from '../engine/run/simulation.ts';
 import { memberNames, plainWord } from './names.ts';
 
 export interface ModelOptions {
@@ -53,7 +53,7 @@ function outputPorts({ outputs, probes, results, stateSize }: Program): Port[] {
 /** What the diagram itself gives these marks on tick 0, so that an input nobody sets is a sensible one. */
 function firstValues(scenario: Scenario, marks: readonly string[], seed: number): (port: Port) => number[] {
   if (marks.length === 0) return () => [];
-  const simulation = start(scenario, { watch: marks, seed, backend: 'js' });
+  const simulation = new Simulation(compile(scenario, { watch: marks, onlyWatched: true }), { seed, backend: 'js' });
   simulation.advance();
   const { watched } = simulation;
   return ({ name }) => [watched[name]].flat().map((value) => (Number.isFinite(value) ? value : 0));

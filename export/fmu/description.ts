@@ -32,7 +32,8 @@ function element(tag: string, attributes: Attributes, children: string[] = []): 
 const list = (tag: string, items: string[][]): string[] => (items.length > 0 ? element(tag, {}, items.flat()) : []);
 
 function unitElement(name: string): string[] {
-  const base = inBaseUnits(name);
+  // mathjs spells 1/s as /s.
+  const base = inBaseUnits(name.replace(/^1\s*\//, '/'));
   if (!base) return element('Unit', { name });
   const { powers, factor, offset } = base;
   if (!powers.every(([, power]) => Number.isInteger(power))) return element('Unit', { name });
