@@ -54,7 +54,14 @@ withCc("random diagrams give the engine's bits at -O3, faults included", () => {
     endings.add(assertSameBits(scenarioOf(steps), 60, { seed, compiler: process.env.CC ?? 'cc', flags: EAGER }));
   };
   const numRuns = 10 * Number(process.env.TICKWIRE_EFFORT ?? 1);
-  fc.assert(fc.property(diagrams, fc.nat(), agrees), { seed: 26, numRuns, endOnFailure: true });
+  // The logarithm of a series that passes 0, so that a fault is met whatever the sample holds.
+  const faulting = ['series', 'log'].map((recipe) => ({ recipe, from: [3, 3], k: 1 }));
+  fc.assert(fc.property(diagrams, fc.nat(), agrees), {
+    seed: 26,
+    numRuns,
+    examples: [[faulting, 0]],
+    endOnFailure: true,
+  });
   assert.ok(endings.has(-1) && endings.size > 1);
 });
 
