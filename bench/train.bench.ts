@@ -37,14 +37,22 @@ const show = (label: string, { seconds, rmse }: Point): void =>
 for (const [rows, setups] of SETUPS) {
   heading(`Robot arm, ${rows} noisy rows: RMSE on 4,000 new noise-free points, and time to fit on one core`);
   const ours: Point[] = [];
-  const data = armData(rows, 1);
-  for (const options of [{}, { hidden: [12] }, { hidden: [20] }]) {
-    let fit = await fitNetwork(data, options);
-    const seconds = await bestSeconds(async () => (fit = await fitNetwork(data, options)), 2);
-    ours.push({ seconds, rmse: trueRmse(fit.network, test) });
-    show(`Tickwire ${JSON.stringify(options)}`, ours[ours.length - 1]);
+  // On few rows the luck of the noise outweighs the method, so both sides are averaged over several draws.
+  const seeds = rows < 10_000 ? [1, 2, 3, 4, 5] : [1];
+  // Each side gets as many set-ups as the other. Ours start with the default.
+  for (const neurons of [10, 12, 16, 20, 8, 9, 11, 13, 14, 18].slice(0, setups.length)) {
+    const options = { hidden: [neurons] };
+    const mean = { seconds: 0, rmse: 0 };
+    for (const seed of seeds) {
+      const data = armData(rows, seed);
+      mean.rmse += trueRmse((await fitNetwork(data, options)).network, test) / seeds.length;
+      mean.seconds += (await bestSeconds(() => fitNetwork(data, options), 1)) / seeds.length;
+    }
+    ours.push(mean);
+    show(`Tickwire ${JSON.stringify(options)}`, mean);
   }
-  const job = { train: armRows(rows, 1).map(Object.values), test: test.map(Object.values), setups };
+  const draws = seeds.map((seed) => armRows(rows, seed).map(Object.values));
+  const job = { draws, test: test.map(Object.values), setups };
   const theirs: Point[] | undefined = runPeer('train_sklearn.py', 'sklearn', job);
   for (const [index, point] of theirs?.entries() ?? []) show(`MLPRegressor ${JSON.stringify(setups[index])}`, point);
   const best = theirs?.reduce((a, b) => (b.rmse < a.rmse ? b : a));

@@ -31,7 +31,7 @@ const FIRST_ROWS_A_WEIGHT = 25;
 const GROWTH = 4;
 const NOTABLE_REDUNDANCY = 2;
 /** A cautious fit with this many times the squared error of a bold one has missed something real. */
-const MISSED_PATTERN = 1.5;
+const MISSED_PATTERN = 4;
 
 /** Each neuron starts nearly linear, facing a random way, so the fit bends only where the data ask for it. */
 function initialWeights({ sizes, offsets, weightCount }: Perceptron, random: () => number): Float64Array {

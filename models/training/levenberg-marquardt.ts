@@ -3,7 +3,8 @@ import type { Perceptron, Samples } from './perceptron.ts';
 
 const FIRST_DECAY = 1e-3;
 const LEAST_DECAY = 1e-12;
-const BATCHES = 10;
+/** The fit itself cancels the errors of long batches, and short ones miss slow errors, so several lengths are tried. */
+const BATCH_COUNTS = [8, 20, 50, 125];
 const MOST_DAMPING = 1e10;
 /** The evidence means little far from a minimum, where it would shrink the weights to nothing. */
 const EPOCHS_BEFORE_EVIDENCE = 10;
@@ -105,14 +106,19 @@ export class LevenbergMarquardt {
    */
   redundancy(rows: Int32Array): number {
     const { targets } = this.samples;
-    let batchSquares = 0;
-    for (const [output, predicted] of this.model.predict(this.weights, this.samples, rows).entries()) {
-      const sums = new Float64Array(Math.min(BATCHES, rows.length));
-      for (let row = 0; row < rows.length; row++)
-        sums[Math.floor((row * sums.length) / rows.length)] += targets[output][rows[row]] - predicted[row];
-      batchSquares += sums.reduce((total, sum) => total + sum * sum, 0);
-    }
-    return Math.max(1, batchSquares / this.model.squaredError(this.weights, this.samples, rows));
+    const errors = this.model
+      .predict(this.weights, this.samples, rows)
+      .map((predicted, output) => predicted.map((value, row) => targets[output][rows[row]] - value));
+    const batchSquares = (batches: number): number => {
+      let squares = 0;
+      for (const column of errors) {
+        const sums = new Float64Array(batches);
+        for (let row = 0; row < rows.length; row++) sums[Math.floor((row * batches) / rows.length)] += column[row];
+        for (const sum of sums) squares += sum * sum;
+      }
+      return squares;
+    };
+    return Math.max(1, Math.max(...BATCH_COUNTS.map(batchSquares)) / batchSquares(rows.length));
   }
 
   /** Each layer has its own decay, α/β, with α = γ / wᵀw for that layer and β = (errors − γ) / eᵀe. */
