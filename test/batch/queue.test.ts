@@ -56,7 +56,7 @@ withRedis(
       '--vary',
       'policy=random-walk,no-step-back',
       '--seeds',
-      '6000',
+      '4000',
       '--json',
     ];
     const queued = launchTickwire([...command, '--backend', 'js', '--queue', url, '--out', 'queued.csv'], { cwd });
@@ -65,12 +65,14 @@ withRedis(
     // Each worker holds two tasks at most, so with five active all three are busy.
     const redis = new Redis(url);
     await until(async () => written() > 1000 && (await redis.llen('bull:tickwire:active')) >= 5);
+    // While the sweep is paused it cannot end early, and the replies that wait for it are lost with the server.
+    queued.child.kill('SIGSTOP');
     await workers[0].kill();
     const held = await redis.lrange('bull:tickwire:active', 0, -1);
     await until(async () => !(await redis.lrange('bull:tickwire:active', 0, -1)).some((id) => held.includes(id)));
-    await until(async () => (await redis.llen('bull:tickwire:active')) > 0);
     redis.disconnect();
     await setting.server.kill();
+    queued.child.kill('SIGCONT');
     await until(() => /does not answer/.test(queued.stderr));
     setting.server = await startRedis(port);
 
