@@ -41,6 +41,9 @@ export const clockOn = (scheduler: SchedulerLike): Clock => ({
   at: (time) => timer(Math.max(0, time - scheduler.now()), scheduler),
 });
 
+/** A second stall can strike during the wait after the first. A machine that is always late must still get its beats. */
+const MOST_POSTPONEMENTS = 3;
+
 export interface Beat {
   /** Its deadline, on the clock. */
   readonly due: number;
@@ -59,16 +62,16 @@ export function pace(period: number, clock: Clock, start = clock.now()): Observa
     let next = 0;
     let waiting: Subscription | undefined;
     const dueOf = (beat: number): number => start + beat * period;
-    const waitFor = (beat: number): void => {
+    const waitFor = (beat: number, postponements: number): void => {
       waiting = clock.at(dueOf(beat)).subscribe(() => {
         const newest = Math.max(beat, Math.floor((clock.now() - start) / period));
-        const isLate = beat === next && clock.now() - dueOf(beat) > period / 2;
+        const isLate = postponements < MOST_POSTPONEMENTS && clock.now() - dueOf(beat) > period / 2;
         for (; !isLate && next <= newest && !subscriber.closed; next++)
           subscriber.next({ due: dueOf(next), lateness: clock.now() - dueOf(next), missed: next < newest });
-        if (!subscriber.closed) waitFor(newest + 1);
+        if (!subscriber.closed) waitFor(newest + 1, isLate ? postponements + 1 : 0);
       });
     };
-    waitFor(0);
+    waitFor(0, 0);
     return () => waiting?.unsubscribe();
   });
 }

@@ -70,6 +70,17 @@ test('after a stall no commands are bunched, late ticks are counted, and the cha
   await assertReplays(stalled);
 });
 
+test('input gets its turn after a stall that follows another', () => {
+  const { scheduler, steady } = virtualTime();
+  const delays = [0, 100, 700];
+  const emitted = [];
+  pace(26, { now: steady.now, at: (time) => steady.at(time + (delays.shift() ?? 0)) })
+    .pipe(take(2))
+    .subscribe(() => emitted.push(steady.now()));
+  scheduler.flush();
+  assert.equal(emitted, [0, 832]);
+});
+
 test('a stall of over five seconds ends the run', async () => {
   const result = await benched(() => '1\n', { time: virtualTime({ from: 600, to: 7000 }) });
   assert.equal([result.stopped, result.failed], ['stalled', true]);
