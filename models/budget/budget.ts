@@ -30,6 +30,7 @@ export interface BudgetOptions extends Asked {
 
 /** The budget for a target on each cell, as `mAh[y][x]`. A cell that is blocked or cannot be reached holds null. */
 export interface HeatMap {
+  readonly confidence: number;
   readonly rows: readonly string[];
   readonly start: Cell;
   readonly worst: Cell;
@@ -84,7 +85,7 @@ function searchedCells(map: GridMap): number[] {
   return cells;
 }
 
-function heatMapOf(map: GridMap, answers: readonly Answer[], worst: Cell): HeatMap {
+function heatMapOf(map: GridMap, answers: readonly Answer[], worst: Cell, confidence: number): HeatMap {
   const layer = (measure: 'steps' | 'mAh') => {
     const rows = map.rows.map((row) => Array<number | null>(row.length).fill(null));
     for (const answer of answers) {
@@ -93,7 +94,7 @@ function heatMapOf(map: GridMap, answers: readonly Answer[], worst: Cell): HeatM
     }
     return rows;
   };
-  return { rows: map.rows, start: map.start, worst, steps: layer('steps'), mAh: layer('mAh') };
+  return { confidence, rows: map.rows, start: map.start, worst, steps: layer('steps'), mAh: layer('mAh') };
 }
 
 function curveOf({ quantile, chanceWithin }: Distribution): Budget['curve'] {
@@ -151,7 +152,7 @@ export function findBudget(options: BudgetOptions): Budget {
     chanceAnywhere:
       answers.slice(1).reduce((sum, answer) => sum + answer.mAh.chanceWithin(charge ?? mAh.quantile), 0) /
       (cells.length - 1),
-    heatMap: heatMapOf(map, answers, cellAt(map, cell)),
+    heatMap: heatMapOf(map, answers, cellAt(map, cell), confidence),
   });
   return {
     steps: steps.quantile,

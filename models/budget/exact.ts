@@ -118,17 +118,18 @@ function costOf(problem: Problem, costs: MoveCosts, weights: Float64Array, probe
     steps ??= stepsOf(problem);
     return steps;
   };
-  const isLong = decay && units > short && isSmoothAt(decay, units - roundUp, (1 - confidence) / 1000);
-  const quantile = isLong
-    ? units * unit
-    : stepThrough(chain, target, costs, { confidence, effort })?.quantile(confidence);
+  const isSmooth = decay && units > short && isSmoothAt(decay, units - roundUp, (1 - confidence) / 1000);
+  // Just above `short`, rounding up would still cover a point more than was asked for.
+  const isLong = isSmooth && units > 2 * short;
+  const followed = isLong ? undefined : stepThrough(chain, target, costs, { confidence, effort })?.quantile(confidence);
+  const quantile = followed ?? (isSmooth ? units * unit : undefined);
   return {
     mean: mean * unit,
     quantile: quantile ?? bound().quantile * unit,
     isUpperBound: quantile === undefined,
     chanceWithin(amount) {
       const count = amount / unit - roundUp;
-      const isTrusted = amount > short * unit && (holdsAtProbes || amount >= units * unit);
+      const isTrusted = amount > (followed ? 2 : 1) * short * unit && (holdsAtProbes || amount >= units * unit);
       if (decay && isTrusted && isSmoothAt(decay, count, 1e-4)) return clamp(1 - decay.at(count));
       if (quantile === undefined) return bound().chanceWithin(amount / unit);
       return clamp(stepped(amount) ?? (decay ? 1 - decay.at(count) : bound().chanceWithin(amount / unit)));

@@ -1,4 +1,4 @@
-import { count } from '../../engine/format.ts';
+import { count, shortNumber } from '../../engine/format.ts';
 import type { HeatMap } from './budget.ts';
 
 type Colour = readonly number[];
@@ -102,7 +102,7 @@ export function heatMapSvg(heatMap: HeatMap): string {
   const hasFigures = Math.max(wide, high) <= MOST_LABELLED;
   const side = hasFigures ? 52 : Math.max(6, Math.floor(900 / Math.max(wide, high)));
   const [margin, every] = [36, hasFigures ? 1 : 5 * Math.ceil(8 / side)];
-  const [width, keyTop] = [Math.max(420, wide * side + 2 * margin), high * side + margin + 14];
+  const [width, keyTop] = [Math.max(480, wide * side + 2 * margin), high * side + margin + 14];
   const text = (x: number, y: number, words: string | number, more = ''): string =>
     `<text x="${x}" y="${y}" dy="0.35em"${more}>${words}</text>`;
   const box = (x: number, y: number, across: number, down: number, fill: Colour, title = ''): string =>
@@ -135,7 +135,7 @@ export function heatMapSvg(heatMap: HeatMap): string {
     text(margin + 300, keyTop + 24, `${count(Math.ceil(most))} mAh at ${heatMap.worst}`, atEnd),
     box(margin, keyTop + 42, 12, 12, BLOCKED) + text(margin + 18, keyTop + 48, MEANINGS['#'], atStart),
     box(margin + 90, keyTop + 42, 12, 12, UNREACHABLE) + text(margin + 108, keyTop + 48, MEANINGS['?'], atStart),
-    text(margin + 250, keyTop + 48, 'S start', atStart),
+    text(margin + 250, keyTop + 48, `S start; ${shortNumber(100 * heatMap.confidence)}% confidence`, atStart),
     '</svg>\n',
   ].join('\n');
 }
