@@ -23,7 +23,7 @@ export function textWidth(text: string, size: number): number {
   return Math.ceil([...clipped(text)].reduce((sum, character) => sum + ems(character), 0) * size);
 }
 
-export const widestName = (pins: readonly Pin[]): number =>
+const widestName = (pins: readonly Pin[]): number =>
   pins.reduce((widest, { name }) => Math.max(widest, textWidth(name, FONT.small)), 0);
 
 export const isTag = ({ role }: Box): boolean => ['parameter', 'log', 'stop', 'fail'].includes(role);

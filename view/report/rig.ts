@@ -13,7 +13,7 @@ import { facts, grid, rounded, section, settings } from './parts.ts';
 import { RunRecorder } from './run.ts';
 import { BUCKETS_IN_PAGE, type Plot, PlotRecorder, plotList, plotsOf, zoomTools } from './time-plots.ts';
 
-const LATENESS: Plot = { title: 'Lateness', unit: 'ms', lines: [{ label: 'lateness', column: 0 }] };
+const LATENESS: Plot = { title: 'Lateness by tick', unit: 'ms', lines: [{ label: 'lateness', column: 0 }] };
 
 /** Follows a rig, live or replayed: what a run's page has, each live sensor beside its model, and the ticks' lateness. */
 class RigRecorder {
@@ -95,7 +95,7 @@ class RigRecorder {
           ['Stale ticks', count(stale)],
           ['Bad frames', count(badFrames)],
         ]),
-        grid([this.lateness.figures(), this.spread.chart('Ticks by lateness', 'ms', 'ticks')]),
+        grid([this.lateness.figures(), this.spread.chart('Lateness', 'ms', 'ticks')]),
       ]),
     ];
   }
