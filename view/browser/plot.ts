@@ -24,7 +24,7 @@ export function roundMarks(smallestStep = 0): uPlot.Axis {
     incrs(_plot, _axis, least, most, length, space) {
       const wanted = Math.max(smallestStep, (most - least) * (space / length));
       const power = 10 ** Math.floor(Math.log10(wanted));
-      step = power * ([1, 2, 5].find((factor) => factor * power >= wanted) ?? 10);
+      step = power * ((smallestStep ? [1, 2, 5] : [1, 2, 2.5, 5]).find((factor) => factor * power >= wanted) ?? 10);
       // uPlot draws no axis unless it is offered a step that it accepts.
       return [Math.max(5, most - least)];
     },

@@ -76,7 +76,7 @@ export async function showScope({ load, tickSeconds, width, mostRows }: ScopeSet
       plot.setData([times, ...columns], false);
     }
     const from = times[0] ?? 0;
-    plots.setWhole(from, from + ((Number.isFinite(Number(span.value)) ? length : count) - 1) * tickSeconds);
+    plots.setWhole(from, from + ((length < mostRows ? length : count) - 1) * tickSeconds);
     for (const { map, columns } of maps) {
       const points = Float32Array.from({ length: 2 * kept }, (_, at) => rows[(at >> 1) * width + columns[at & 1]]);
       map.show(points, kept - 1, (nextTick - 1) * tickSeconds);

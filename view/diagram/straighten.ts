@@ -67,7 +67,7 @@ export function straighten(columns: Item[][], hops: readonly Hop[], free: readon
       stack(
         column,
         (item) => median(firm(links, item).map(([own, far]) => heightOf(far) - own.offset)) ?? item.y,
-        (item) => (isLoose(item) ? 1 : 3),
+        (item) => (isLoose(item) ? 1 : 2),
       );
     }
   };

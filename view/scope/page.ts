@@ -1,4 +1,5 @@
 import type { Compiled, Scenario } from '../../engine/index.ts';
+import { NS_PER_SECOND } from '../../engine/time.ts';
 import { type Markup, markup } from '../markup.ts';
 import type { ScopeSetup } from '../page-data.ts';
 import { diagramSection } from '../report/diagram.ts';
@@ -8,10 +9,12 @@ import { pathSection, poseColumns } from '../report/path.ts';
 import { plotList, plotsOf, withinLimits } from '../report/time-plots.ts';
 import type { Controls } from './scope.ts';
 
+const FEWEST_TICKS_SHOWN = 50;
 const SPEEDS = [0.1, 1, 10, 100, 1000];
-const SPANS = [
+const SPANS: [seconds: number, label: string][] = [
   [10, 'Last 10 s'],
   [60, 'Last minute'],
+  [3600, 'Last hour'],
   [Infinity, 'All that is kept'],
 ];
 
@@ -52,7 +55,9 @@ export function scopePage(
   );
   const pose = poseColumns(compiled.program, scenario);
   const path = pose && pathSection(scenario, { columns: [shown(pose[0]), shown(pose[1])] });
-  const spans = SPANS.map(([seconds, label]) => markup`<option value="${seconds}">${label}</option>`);
+  const spans = SPANS.filter(
+    ([seconds]) => seconds * NS_PER_SECOND >= FEWEST_TICKS_SHOWN * compiled.program.tickNs,
+  ).map(([seconds, label]) => markup`<option value="${seconds}">${label}</option>`);
   const tools = markup`<div class="tools"><select id="span" aria-label="Time shown">${spans}</select><button type="button" id="hold" aria-pressed="false">Freeze</button></div>`;
   const signals = section(
     'Signals',
