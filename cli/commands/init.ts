@@ -1,0 +1,19 @@
+import { constants, copyFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { onFile } from '../../engine/files.ts';
+import { example } from '../options.ts';
+import { print } from '../output.ts';
+
+export function define(command: Command): void {
+  command
+    .description('write a commented scenario to start from')
+    .argument('[file]', 'where to write it; an existing file is never replaced', 'scenario.ts')
+    .option('--json', 'print one JSON object')
+    .addHelpText('after', example('tickwire init cruise.ts'))
+    .action((name: string, { json }: { json?: boolean }) => {
+      const file = /\.m?ts$/.test(name) ? name : `${name}.ts`;
+      const starter = new URL('../../scenarios/starter.ts', import.meta.url);
+      onFile('write', file, () => copyFileSync(starter, file, constants.COPYFILE_EXCL));
+      print(json, { file }, () => [`Wrote ${file}. Run it with: tickwire run ${/\s/.test(file) ? `'${file}'` : file}`]);
+    });
+}

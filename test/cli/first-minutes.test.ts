@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { assertNear, folderWith, tickwire } from '../support.ts';
+
+const SEARCH = resolve('scenarios/create2-search.ts');
+
+test('init writes a scenario that runs, and never replaces a file', () => {
+  const cwd = folderWith({ 'mine.ts': 'my work' });
+  assert.match(tickwire(['init'], { cwd }).stdout, 'tickwire run scenario.ts');
+  assertNear(tickwire(['run', 'scenario.ts', '--json'], { cwd }).json.final.speed, 0.3, 1e-3);
+  assert.match(tickwire(['init', 'mine.ts'], { cwd }).stderr, /mine.ts: file already exists/);
+  assert.is(readFileSync(join(cwd, 'mine.ts'), 'utf8'), 'my work');
+});
+
+test('each --help has an example of its command', () => {
+  for (const name of readdirSync('cli/commands').map((file) => file.replace('.ts', ''))) {
+    assert.match(tickwire([name, '--help']).stdout, new RegExp(`Examples?:\\n.*tickwire ${name}`), name);
+  }
+});
+
+const SLIPS = [
+  [['swep'], 'sweep'],
+  [['run', SEARCH, '--tics', '3'], '--ticks'],
+  [['run', SEARCH, '--set', 'floor=carpit'], '"carpet"'],
+  [['run', SEARCH, '--set', 'policy=no-stepback'], '"no-step-back"'],
+  [['run', SEARCH, '--backend', 'nativ'], '"native"'],
+  [['budget', '--grid', '3', '--robot', 'rovr'], '"rover"'],
+  [['optimize', SEARCH, '--minimize', 'usde', '--over', 'speed=0.1:0.2'], '"used"'],
+];
+for (const [args, meant] of SLIPS) {
+  test(`a slip for ${meant} gets that name`, () => {
+    const { status, stderr } = tickwire(args);
+    assert.match(stderr, `Did you mean ${meant}?`, stderr);
+    assert.is(status, 2);
+  });
+}
+
+test.run();
