@@ -10,8 +10,18 @@ import { commandPath, folderWith } from './support.ts';
  * A page's examples run in order, in one empty folder. A `ts` block is a module, saved under the name in its first
  * line's comment. A block whose fence names a file is saved as that. `sh` blocks are run, and `norun` ones are not.
  */
-const pages = ['README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
-const blocksOf = (page) => [...readFileSync(page, 'utf8').matchAll(/^```(\w*) ?(.*)\n([\s\S]*?)^```/gm)].map(([, language, note, text]) => ({ language, note, text }));
+const pages = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const blocksOf = (page) =>
+  [...readFileSync(page, 'utf8').matchAll(/^```(\w*) ?(.*)\n([\s\S]*?)^```/gm)].map(([, language, note, text]) => ({
+    language,
+    note,
+    text,
+  }));
 
 function usersFolder() {
   const folder = folderWith({ 'node_modules/.keep': '' });
@@ -22,7 +32,11 @@ function usersFolder() {
 }
 
 function assertRuns(program, args, cwd, text) {
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8', env: { ...process.env, NODE: process.execPath, COMMAND: commandPath } });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    encoding: 'utf8',
+    env: { ...process.env, NODE: process.execPath, COMMAND: commandPath },
+  });
   assert.is(status, 0, `This example failed:\n${text}\n${stdout}${stderr}`);
 }
 
@@ -33,7 +47,8 @@ for (const page of pages) {
       const folder = usersFolder();
       for (const { language, note, text } of blocks) {
         if (note) writeFileSync(join(folder, note), text);
-        if (language === 'sh') assertRuns('sh', ['-ec', `tickwire() { "$NODE" "$COMMAND" "$@"; }\n${text}`], folder, text);
+        if (language === 'sh')
+          assertRuns('sh', ['-ec', `tickwire() { "$NODE" "$COMMAND" "$@"; }\n${text}`], folder, text);
         if (language !== 'ts') continue;
         const name = /^\/\/ (\S+\.ts)\n/.exec(text)?.[1] ?? 'example.ts';
         writeFileSync(join(folder, name), text);
@@ -46,11 +61,20 @@ for (const page of pages) {
 }
 
 test('every link between pages leads to a file and a heading', () => {
-  const anchorsOf = (page) => [...readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  const anchorsOf = (page) =>
+    [...readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   for (const page of pages) {
     for (const [, path, anchor] of readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)) {
       const target = path ? join(dirname(page), path) : page;
-      assert.ok(existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)), `${page} links to ${path}#${anchor ?? ''}`);
+      assert.ok(
+        existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)),
+        `${page} links to ${path}#${anchor ?? ''}`,
+      );
     }
   }
 });

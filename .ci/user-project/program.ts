@@ -4,7 +4,7 @@ import { lastValueFrom, map, Observable, toArray } from 'rxjs';
 import { defineBlock, feedback, op, run, scenario, simulate, vary } from 'tickwire';
 import { sweep } from 'tickwire/batch';
 import { gain, integrator, subtract } from 'tickwire/blocks';
-import { exportC } from 'tickwire/export';
+import { exportScenario } from 'tickwire/export';
 import { rig } from 'tickwire/hw';
 import { robots } from 'tickwire/models';
 import { drawSvg } from 'tickwire/view';
@@ -41,6 +41,14 @@ deepStrictEqual(signals.top.max, final.top);
 
 const frames = simulate(cruise, { ticks: 2 });
 ok(frames instanceof Observable);
-deepStrictEqual(await lastValueFrom(frames.pipe(map(({ time }) => time), toArray())), [0, 0.026]);
-ok([exportC, rig, drawSvg].every((call) => typeof call === 'function'));
+deepStrictEqual(
+  await lastValueFrom(
+    frames.pipe(
+      map(({ time }) => time),
+      toArray(),
+    ),
+  ),
+  [0, 0.026],
+);
+ok([exportScenario, rig, drawSvg].every((call) => typeof call === 'function'));
 console.log('The library works.');
