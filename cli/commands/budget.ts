@@ -10,6 +10,7 @@ import { describeBudget, describePrediction } from '../budget-summary.ts';
 import { example, numberArgument } from '../options.ts';
 import { EXIT, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { view } from '../viewing.ts';
 
 interface BudgetFlags {
   grid?: number;
@@ -29,6 +30,7 @@ interface BudgetFlags {
   runs?: number;
   seed?: number;
   svg?: string;
+  report?: string;
   json?: boolean;
 }
 
@@ -64,7 +66,10 @@ async function resultFor(flags: BudgetFlags) {
   }
   const [map, policy] = [mapFrom(flags), await policyFrom(flags)];
   if (flags.svg && map.target) throw new InputError('This map marks a target, and a heat map is for an unknown one.');
-  const result = await withProgress('', (onProgress) => budget({ ...flags, map, robot, policy, onProgress }));
+  const result = await withProgress('', async (onProgress) => {
+    const [{ report }, options] = [flags, { ...flags, map, robot, policy, onProgress }];
+    return report === undefined ? budget(options) : (await view()).reportBudget({ ...options, report });
+  });
   if (flags.svg && result.heatMap) writeWhole(flags.svg, heatMapSvg(result.heatMap));
   return result;
 }
@@ -93,6 +98,11 @@ export function define(command: Command): void {
     .option('--runs <n>', 'simulate this many searches', numberArgument)
     .option('--seed <n>', 'the seed of the first simulated search (default: 0)', numberArgument)
     .addOption(new Option('--svg <file.svg>', 'write the heat map').conflicts('target'))
+    .addOption(
+      new Option('--report <file.html>', 'write a page with the heat map and the chance of finishing').conflicts(
+        'obstacles',
+      ),
+    )
     .option('--json', 'print one JSON object')
     .addHelpText(
       'after',

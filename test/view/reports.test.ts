@@ -105,6 +105,15 @@ inBrowser('a training shows its fit, regression and error against size', async (
   );
 });
 
+inBrowser('a budget shows its heat map and its chance of finishing', async () => {
+  const { headings, charts, json, text } = await reportOf('budget', '--grid', '4');
+  assert.equal(headings, ['Budget by target cell', 'Chance of finishing']);
+  assert.equal(json, tickwire(['budget', '--grid', '4', '--json']).json);
+  assert.match(text, `${Math.round(json.heatMap.mAh[1][2])}`);
+  const { x, y } = charts[0].series[0];
+  assertNear(y[x.findIndex((mAh) => mAh >= json.mAh)], 99, 0.1);
+});
+
 inBrowser('a rig shows its sensors beside their model, and so does its replay', async () => {
   const [search, recording] = [join(process.cwd(), 'scenarios/create2-search.ts'), join(folder, 'search.rec')];
   const live = await reportOf('rig', search, '--emulate', '--ticks', '20', '--hold', '5 s', '--record', recording);

@@ -94,9 +94,13 @@ export function straighten(columns: Item[][], hops: readonly Hop[], free: readon
       for (const y of wishes) if (y >= least && y <= most && straight(y) > straight(item.y)) item.y = y;
     }
   };
-  for (const column of columns.toReversed()) {
-    if (column.length === 1) sweep(ahead, [column], false);
-    settle(column);
+  for (const column of [...columns.toReversed(), ...columns]) settle(column);
+
+  // Where a single wire joins two columns, all that lies before it can move to make it straight.
+  for (const [index, column] of columns.entries()) {
+    const [link, ...others] = column.flatMap((item) => at(ahead, item));
+    if (!link || others.length > 0) continue;
+    const shift = heightOf(link[1]) - heightOf(link[0]);
+    if (shift !== 0) for (const item of columns.slice(0, index + 1).flat()) item.y += shift;
   }
-  for (const column of columns) settle(column);
 }

@@ -69,9 +69,11 @@ function budgetPage(result: Budget, { map }: BudgetOptions): Page {
 }
 
 /** `budget`, which also writes a page with the chance of finishing and, for an unknown target, the heat map. */
-export const reportBudget = (options: BudgetOptions & ReportOptions): Promise<Budget> =>
-  reporting(
+export async function reportBudget(options: BudgetOptions & ReportOptions): Promise<Budget> {
+  const { curve, ...result } = await reporting(
     options,
     () => budget({ ...options, curve: true }),
-    (result) => budgetPage(result, options),
+    (found) => budgetPage(found, options),
   );
+  return options.curve ? { ...result, curve } : result;
+}
