@@ -1,7 +1,7 @@
 // node build.mjs               the library in dist/ and the command in dist/cli/
 // node build.mjs --types       the same, with type declarations
 // node build.mjs --with test   the same, and test/ (or bench/) bundled with the sources in .build/
-import { execSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -23,15 +23,11 @@ const filesIn = (folder, pattern) =>
     .map((file) => `${folder}/${file}`);
 
 // Every output lies in one flat folder, so any module finds a worker or an entry point beside itself.
-const layers = ['engine', 'blocks', 'models', 'hw', 'batch', 'view', 'export'].filter((layer) =>
-  existsSync(`${layer}/index.ts`),
-);
-const entries = [
-  ...layers.map((layer) => ({ in: `${layer}/index.ts`, out: layer })),
-  ...layers
-    .flatMap((layer) => filesIn(layer, /-worker\.ts$/))
-    .map((file) => ({ in: file, out: basename(file, '.ts') })),
-];
+const layers = ['engine', 'blocks', 'models', 'hw', 'batch', 'view', 'export'];
+const flatEntry = (file) => ({ in: file, out: basename(file, '.ts') });
+const named = (pattern) => layers.flatMap((layer) => filesIn(layer, pattern)).map(flatEntry);
+const workers = named(/-worker\.ts$/);
+const entries = [...layers.map((layer) => ({ in: `${layer}/index.ts`, out: layer })), ...workers];
 
 // These load slowly as a tree of files, so the parts in use are bundled. The library shares rxjs with its host.
 const alwaysBundled = ['mathjs', 'zod', 'immer', 'fastest-levenshtein'];
@@ -69,34 +65,25 @@ const shared = {
   },
 };
 
-// rxjs gives Node its CommonJS build, which cannot be tree-shaken.
-const rxjsAsModules = { rxjs: './node_modules/rxjs/dist/esm/index.js' };
+const forTheCommand = {
+  ...shared,
+  outdir: 'dist/cli',
+  external: allBut([...alwaysBundled, 'rxjs', 'commander']),
+  // rxjs gives Node its CommonJS build, which cannot be tree-shaken.
+  alias: { rxjs: './node_modules/rxjs/dist/esm/index.js' },
+  minify: true,
+  lineLimit: 200,
+};
+const asCommonJs = { format: 'cjs', splitting: false, banner: {}, write: false };
 
-for (const folder of ['dist', ...(flags.with ? [`.build/${flags.with}`] : [])])
-  rmSync(folder, { recursive: true, force: true });
-const [lazy] = await Promise.all([
+const folders = ['dist', 'dist/cli', ...(flags.with ? [`.build/${flags.with}`] : [])];
+for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+const [library, lazy] = await Promise.all([
+  build({ ...shared, entryPoints: entries, outdir: 'dist', external: allBut(alwaysBundled), metafile: true }),
   // A `*-lazy.ts` is large and seldom needed. As CommonJS it can be loaded synchronously, on first use.
-  build({
-    ...shared,
-    entryPoints: layers.flatMap((layer) => filesIn(layer, /-lazy\.ts$/)),
-    entryNames: '[name]',
-    outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    splitting: false,
-    banner: {},
-    minify: true,
-    write: false,
-  }),
-  build({ ...shared, entryPoints: entries, outdir: 'dist', external: allBut(alwaysBundled) }),
-  build({
-    ...shared,
-    entryPoints: [...entries, { in: 'cli/tickwire.ts', out: 'tickwire' }],
-    outdir: 'dist/cli',
-    external: allBut([...alwaysBundled, 'rxjs', 'commander']),
-    alias: rxjsAsModules,
-    minify: true,
-  }),
+  build({ ...shared, ...asCommonJs, entryPoints: named(/-lazy\.ts$/), outdir: 'dist', minify: true }),
+  build({ ...forTheCommand, entryPoints: ['cli/parts.ts'], outdir: 'dist/parts', banner: {} }),
+  build({ ...forTheCommand, entryPoints: [...workers, ...['cli/tickwire.ts', 'cli/launch.ts'].map(flatEntry)] }),
   flags.with &&
     build({
       ...shared,
@@ -108,6 +95,26 @@ const [lazy] = await Promise.all([
       external: allBut(alwaysBundled),
     }),
 ]);
-for (const folder of ['dist', 'dist/cli', ...(flags.with ? [`.build/${flags.with}`] : [])])
-  for (const { path, contents } of lazy.outputFiles) writeFileSync(`${folder}/${basename(path)}`, contents);
+for (const folder of folders)
+  for (const { path, contents } of lazy.outputFiles) writeFileSync(`${folder}/${basename(path, '.js')}.cjs`, contents);
+
+// See cli/launch.ts. The parts were first built in chunks, since esbuild cannot tree-shake what it loads lazily.
+const command = await build({
+  ...forTheCommand,
+  ...asCommonJs,
+  entryPoints: ['dist/parts/parts.js'],
+  define: { 'import.meta.url': 'bundleUrl' },
+});
+rmSync('dist/parts', { recursive: true });
+// A script from V8's code cache cannot import by itself, so the launcher does that for it.
+const script = command.outputFiles[0].text.replace(/(?<![.\w"'])import\(/g, 'importModule(');
+writeFileSync('dist/cli/parts.script', `(function (module, require, importModule, bundleUrl) {${script}\n})`);
+for (const layer of layers) {
+  const { exports } = library.metafile.outputs[`dist/${layer}.js`];
+  const names = `export const { ${exports.join(', ')} } = await parts.${layer}();`;
+  writeFileSync(`dist/cli/${layer}.js`, `import { parts } from './launch.js';\n${names}\n`);
+}
+const warmUp = "import { warmUp } from './dist/cli/launch.js'; await warmUp();";
+execFileSync(process.execPath, ['--input-type=module', '--eval', warmUp], { stdio: ['ignore', 'ignore', 'inherit'] });
+
 if (flags.types) execSync('npx tsc --declaration --emitDeclarationOnly --outDir dist/types', { stdio: 'inherit' });

@@ -1,6 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
-import { type Compiled, compile, fromProgram } from '../engine/compile/compile.ts';
+import { type Compiled, fromProgram } from '../engine/compile/compile.ts';
 import type { Settings } from '../engine/index.ts';
 import type { Forecast } from '../engine/run/batch.ts';
 import { type Chunk, ChunkRunner, type Stretch } from './chunk.ts';
@@ -19,10 +19,10 @@ export interface WorkerSetup {
 const { job, wantsCsv, forecast, reload }: WorkerSetup = workerData[1];
 
 async function reloading({ file, settings }: NonNullable<typeof reload>): Promise<(key: number) => Compiled> {
-  const [{ loadScenario }, { configure }] = await Promise.all([
-    import('../engine/load.ts'),
-    import('../models/settings.ts'),
-  ]);
+  // The scenario imports these entry points, and must be traced by the same copy of the engine.
+  const entryPoint = (name: string) => import(new URL(`./${name}.js`, import.meta.url).href);
+  const { compile, loadScenario }: typeof import('../engine/index.ts') = await entryPoint('engine');
+  const { configure }: typeof import('../models/index.ts') = await entryPoint('models');
   const scenario = await loadScenario(file);
   return (key) => compile(configure(scenario, settings.get(key)));
 }

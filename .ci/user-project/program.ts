@@ -7,7 +7,7 @@ import { gain, integrator, subtract } from 'tickwire/blocks';
 import { exportScenario } from 'tickwire/export';
 import { rig } from 'tickwire/hw';
 import { robots } from 'tickwire/models';
-import { drawSvg } from 'tickwire/view';
+import { draw } from 'tickwire/view';
 
 const peak = defineBlock('Peak', {
   state: { top: 0 },
@@ -50,5 +50,5 @@ deepStrictEqual(
   ),
   [0, 0.026],
 );
-ok([exportScenario, rig, drawSvg].every((call) => typeof call === 'function'));
+ok([exportScenario, rig, draw].every((call) => typeof call === 'function'));
 console.log('The library works.');
