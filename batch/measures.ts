@@ -19,7 +19,7 @@ export interface Measure {
 export const STATISTIC = String.raw`mean|median|p\d+(?:\.\d+)?`;
 
 /** Everything that can be measured. A signal hides `time`, `ticks` or a parameter of its name. */
-export function measurable({ outputs, params }: Program): Map<string, Measure> {
+function measurable({ outputs, params }: Program): Map<string, Measure> {
   const units = outputs.flatMap((port) => port.units);
   const measures = new Map<string, Measure>();
   const add = (name: string, measure: Measure): unknown => measures.has(name) || measures.set(name, measure);

@@ -15,7 +15,7 @@ export function sampleCount(length: number | string, least: number, { dt }: Bloc
   return wholeNumber('A length in ticks', count, least, LONGEST);
 }
 
-export type LineState = Record<string, Value | Memory>;
+type LineState = Record<string, Value | Memory>;
 
 /** State that gives back what was put in `length` samples earlier. */
 export interface DelayLine {

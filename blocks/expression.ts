@@ -11,8 +11,8 @@ import type {
   SymbolNode,
 } from 'mathjs';
 import { choose, unknownName } from '../engine/errors.ts';
-import { isBus } from '../engine/graph/signal.ts';
-import { blockError, defineBlock, type Input, op, type Signal, type Value, type Wires } from '../engine/index.ts';
+import { portsOf } from '../engine/graph/signal.ts';
+import { blockError, defineBlock, op, type Signal, type Value, type Wires } from '../engine/index.ts';
 import { parseFormula } from '../engine/math/formula.ts';
 
 type Rule = (...args: Value[]) => Value;
@@ -133,11 +133,6 @@ function translate(root: MathNode, inputs: Record<string, Value>): Value {
   };
   return visit(root);
 }
-
-const portsOf = (wires: Record<string, Wires>, prefix = ''): [string, Input][] =>
-  Object.entries(wires).flatMap(([name, wire]) =>
-    isBus(wire) ? portsOf(wire, `${prefix}${name}.`) : [[prefix + name, wire as Input]],
-  );
 
 /**
  * A formula in mathjs's syntax over named inputs, compiled like any block: `expression('a * sin(b)', { a, b })`.

@@ -20,7 +20,7 @@ export const DIRECTIONS: readonly Cell[] = [
   [0, -1],
 ];
 
-export const isFree = ({ rows }: GridMap, [x, y]: Cell): boolean => rows[y]?.[x] === '.';
+const isFree = ({ rows }: GridMap, [x, y]: Cell): boolean => rows[y]?.[x] === '.';
 
 /** Cells are numbered row by row. */
 export const indexOf = ({ rows }: GridMap, [x, y]: Cell): number => y * rows[0].length + x;

@@ -3,7 +3,7 @@ import { type Node, OPERATIONS, type Op, type Store, type Type } from '../compil
 import { type RoutineBody, routineBody } from '../compile/routine-bodies.ts';
 import { ROUTINE_NAMES, type RoutineName } from '../compile/routines.ts';
 
-export type ScalarType = Exclude<Type, 'tuple'>;
+type ScalarType = Exclude<Type, 'tuple'>;
 export type Template = (args: string[], imm: readonly number[]) => string;
 type Written = Exclude<
   Op,

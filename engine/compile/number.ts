@@ -4,7 +4,7 @@ import type { Node, Op } from './program.ts';
 import { ROUTINE_NAMES, type RoutineName } from './routines.ts';
 
 /** Gives each distinct item the next index. */
-export class Index<T> {
+class Index<T> {
   private readonly indexes = new Map<T, number>();
 
   of(item: T): number {

@@ -5,7 +5,7 @@ import { placeOf } from '../places.ts';
 export const cellOf = (each: Expr): Cell | undefined =>
   each.op === 'state' || each.op === 'read' ? (each.ref as Cell) : undefined;
 
-export const updatesOf = (cell: Cell): Expr[] => [
+const updatesOf = (cell: Cell): Expr[] => [
   ...(cell.next ? [cell.next] : []),
   ...cell.writes.flatMap(({ index, value, when }) => [index, value, when]),
 ];

@@ -113,7 +113,7 @@ function traceEquations<In, S extends StateSpec, Out>(
 }
 
 /** Gives a traced value a port on its block, and returns the signal on that port. */
-export function outputSignal(block: BlockInfo, port: string, { exprs, units }: Value): Signal {
+function outputSignal(block: BlockInfo, port: string, { exprs, units }: Value): Signal {
   const value = new Value(
     exprs.map((each) => expr('wire', [each], undefined, undefined, block)),
     units,

@@ -1,7 +1,7 @@
 import type { RoutineName } from '../compile/routines.ts';
 import { elementwise } from './elementwise.ts';
 import { expr } from './expr.ts';
-import * as op from './op.ts';
+import * as op from './op-basic.ts';
 import { type Operand, toValue, type Value } from './value.ts';
 
 const call = (routine: RoutineName, operands: Operand[], result = 0, sameUnitFrom?: number): Value =>

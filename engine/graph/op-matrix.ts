@@ -1,7 +1,7 @@
-import type { ActivationName } from '../compile/routines.ts';
-import { ROUTINE_NAMES } from '../compile/routines.ts';
+import { type ActivationName, ROUTINE_NAMES } from '../compile/routines.ts';
 import { expr } from './expr.ts';
-import * as op from './op.ts';
+import * as op from './op-basic.ts';
+import * as functions from './op-functions.ts';
 import { blockError } from './trace.ts';
 import { type Operand, toValue, Value } from './value.ts';
 
@@ -35,5 +35,5 @@ export function matVec(
     const all = bias ? [op.withUnit(bias[index], undefined), ...products] : products;
     return all.length > 0 ? op.add(...all) : 0;
   });
-  return activation ? op[activation](sums) : toValue(sums);
+  return activation ? functions[activation](sums) : toValue(sums);
 }

@@ -19,7 +19,7 @@ export type Wires = Input | { readonly [name: string]: Wires };
 
 type Step<From, To> = (input: From) => To;
 
-export interface Pipeable<Self> {
+interface Pipeable<Self> {
   pipe<A>(a: Step<Self, A>): A;
   pipe<A, B>(a: Step<Self, A>, b: Step<A, B>): B;
   pipe<A, B, C>(a: Step<Self, A>, b: Step<A, B>, c: Step<B, C>): C;
@@ -74,3 +74,9 @@ export function signalOf(wire: Wire): Signal {
 
 export const isBus = (wires: unknown): wires is Record<string, Wires> =>
   typeof wires === 'object' && wires !== null && Object.getPrototypeOf(wires) === Object.prototype;
+
+/** Every wire of a bus, with those of a bus inside it as `bus.field`. */
+export const portsOf = (wires: Record<string, Wires>, prefix = ''): [string, Input][] =>
+  Object.entries(wires).flatMap(([name, wire]) =>
+    isBus(wire) ? portsOf(wire, `${prefix}${name}.`) : [[prefix + name, wire as Input]],
+  );

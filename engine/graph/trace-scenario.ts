@@ -5,7 +5,7 @@ import { nanoseconds } from '../time.ts';
 import { readQuantity } from '../units.ts';
 import { type Expr, expr } from './expr.ts';
 import { roleBlock } from './marks.ts';
-import { type Input, isBus, type Signal, type Wires } from './signal.ts';
+import { isBus, portsOf, type Signal } from './signal.ts';
 import { type Shape, Trace, tracing } from './trace.ts';
 import { Value } from './value.ts';
 
@@ -23,13 +23,6 @@ const strict = <T extends object>(what: string, record: T): T =>
         ? Reflect.get(target, name)
         : choose(what, name, target as Record<string, unknown>),
   });
-
-/** A bus is logged as `bus.field`. */
-function flatten(wires: Record<string, Wires>, prefix = ''): [string, Input][] {
-  return Object.entries(wires).flatMap(([name, wire]) =>
-    isBus(wire) ? flatten(wire, `${prefix}${name}.`) : [[prefix + name, wire as Input]],
-  );
-}
 
 function traceOnce(scenario: Scenario, trace: Trace): Traced {
   const params: Traced['params'] = [];
@@ -54,7 +47,7 @@ function traceOnce(scenario: Scenario, trace: Trace): Traced {
     throw new InputError('diagram() must return a record of the signals to log, such as: return { speed };');
   for (const close of trace.closers) close();
   const logged: Traced['logged'] = [];
-  for (const [name, wire] of flatten(returned)) {
+  for (const [name, wire] of portsOf(returned)) {
     roleBlock('log', name, wire, (value) => {
       logged.push({ name, value });
       return value;
