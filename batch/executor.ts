@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Compiled, refuseHidden } from '../engine/compile/compile.ts';
+import { type Compiled, isData, refuseHidden } from '../engine/compile/compile.ts';
 import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
 import { sourceFilesOf } from '../engine/load.ts';
 import { type Forecast, RESULT_VALUES } from '../engine/run/batch.ts';
@@ -9,7 +9,6 @@ import type { Remote } from './remote.ts';
 import { chunksOf, type Executor } from './schedule.ts';
 import type { WorkerSetup } from './sweep-worker.ts';
 import { startThreads, threadCount } from './threads.ts';
-import { isData } from './variants.ts';
 
 export interface PlaceOptions {
   /** Threads to use. By default one a core, once the work is seen to repay starting them. */

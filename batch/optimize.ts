@@ -2,6 +2,7 @@ import { choose, InputError, wholeNumber } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { LAST_SEED } from '../engine/run/simulation.ts';
 import type { PlaceOptions } from './executor.ts';
+import { hashOf } from './hashes.ts';
 import { randomFrom } from './random.ts';
 import { isParam, paramUnit } from './range.ts';
 import { type Identity, type OutOptions, withRowFile } from './resumable.ts';
@@ -12,7 +13,6 @@ import { Journal, journalHeader } from './search/journal.ts';
 import { commonFront, compromise } from './search/pareto.ts';
 import { type Aim, Problem, type ProblemOptions } from './search/problem.ts';
 import { Scorer } from './search/scorer.ts';
-import { hashOf } from './variants.ts';
 
 const METHODS = { 'cma-es': cmaEs, ga: genetic, nsga2 };
 export type Method = keyof typeof METHODS;

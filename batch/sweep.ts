@@ -8,12 +8,12 @@ import { configure } from '../models/settings.ts';
 import type { Results } from './chunk.ts';
 import { type DesignOptions, designOf, levelAt } from './design.ts';
 import { execute, type PlaceOptions } from './executor.ts';
+import { hashOf, scenarioHash } from './hashes.ts';
 import { type Job, type JobOptions, type Prepared, pointOf, prepareJob, seedOf, variantKey } from './job.ts';
 import { isParam, paramUnit, withUnit } from './range.ts';
 import { type Identity, type OutOptions, withRowFile } from './resumable.ts';
 import { recoverRows } from './rows.ts';
 import { type SweepSummary, Tally } from './summary.ts';
-import { hashOf, scenarioHash } from './variants.ts';
 
 export interface SweepRow extends Outcome {
   readonly run: number;

@@ -1,13 +1,9 @@
-import { createHash } from 'node:crypto';
 import { type Compiled, compile } from '../engine/compile/compile.ts';
 import { columnsOf, type Program } from '../engine/compile/program.ts';
 import { InputError } from '../engine/errors.ts';
-import { readBytes } from '../engine/files.ts';
-import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
-import { sourceFilesOf } from '../engine/load.ts';
+import type { Scenario, Settings } from '../engine/index.ts';
 import { type Backend, backendFor } from '../engine/run/backend.ts';
 import { finiteLength, type Length, type LengthOptions } from '../engine/run/outcome.ts';
-import { fingerprint } from '../engine/run/simulation.ts';
 import { configure } from '../models/settings.ts';
 
 /** What all the runs of a sweep or a search have in common. */
@@ -46,9 +42,6 @@ export function variantOf(scenario: Scenario, shaping: Settings, options: Common
   return { compiled, length: finiteLength(compiled, options) };
 }
 
-/** Whether a diagram is all program, and so can go to another thread or machine as it is. */
-export const isData = ({ hosts, feeds }: Compiled): boolean => hosts.length + feeds.length === 0;
-
 /** A case with seed 0 and the program's own parameters. */
 export const defaultCase = ({ params }: Program): number[] => [0, ...params.map(({ value }) => value)];
 
@@ -61,27 +54,4 @@ export function labelsOf(name: string, values: readonly unknown[]): string[] {
       ? String(label)
       : `${name} ${index}`,
   );
-}
-
-export function hashOf(parts: Iterable<unknown>): string {
-  const hash = createHash('sha256');
-  for (const part of parts) {
-    if (ArrayBuffer.isView(part)) hash.update(part as Uint8Array);
-    // JSON would turn an infinity into null.
-    else hash.update(JSON.stringify([part], (_, value) => (typeof value === 'number' ? String(value) : value)));
-  }
-  return hash.digest('hex');
-}
-
-/** Changes whenever the results could. JavaScript blocks, and variants not among `diagrams`, are known by their source. */
-export function scenarioHash(scenario: Scenario, diagrams: readonly Compiled[], set?: Settings, areAll = true): string {
-  const programs = diagrams.map(({ program }) => [
-    fingerprint(program),
-    program.params,
-    program.stops,
-    program.outputs,
-  ]);
-  if (areAll && diagrams.every(isData)) return hashOf(programs);
-  const sources = sourceFilesOf(scenario).map((file) => readBytes(file, 1000));
-  return hashOf([...programs, String(scenario.diagram), scenario.options, changesOf(scenario), set, ...sources]);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { run, scenario } from 'tickwire';
 import { battery, constant, fromLog, network, sum } from 'tickwire/blocks';
 import { fitNetwork, logData } from 'tickwire/models';
-import { meanOf } from '../models/training/data.ts';
+import { meanOf } from '../models/vectors.ts';
 import { dataFolder } from './support.ts';
 
 export const HUSKY_FLOORS = ['asphalt', 'flooring', 'ice'];

@@ -2,13 +2,13 @@ import { type Program, SEED_SLOT } from '../../engine/compile/program.ts';
 import { InputError } from '../../engine/errors.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { configure } from '../../models/settings.ts';
+import { scenarioHash } from '../hashes.ts';
 import { type Measure, measureOf } from '../measures.ts';
 import type { Choices } from '../range.ts';
 import {
   type CommonOptions,
   MOST_VARIANTS,
   refuseSetAndVaried,
-  scenarioHash,
   tooManyVariants,
   type Variant,
   variantOf,

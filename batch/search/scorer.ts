@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import { refuseHidden } from '../../engine/compile/compile.ts';
+import { isData, refuseHidden } from '../../engine/compile/compile.ts';
 import type { Backend } from '../../engine/run/backend.ts';
 import { Batch } from '../../engine/run/batch.ts';
 import type { PlaceOptions } from '../executor.ts';
 import { Gauge } from '../measures.ts';
 import type { Remote } from '../remote.ts';
 import { threadCount } from '../threads.ts';
-import { defaultCase, isData, type Variant } from '../variants.ts';
+import { defaultCase, type Variant } from '../variants.ts';
 import type { Score } from './candidate.ts';
 import type { Problem } from './problem.ts';
 

@@ -94,6 +94,9 @@ export const fromProgram = (program: Program): Compiled => ({
   marks: [],
 });
 
+/** Whether a diagram is all program, and so can go to another thread or machine as it is. */
+export const isData = ({ hosts, feeds }: Compiled): boolean => hosts.length + feeds.length === 0;
+
 /** Refuses a diagram whose JavaScript blocks or Observable sources hide state from `feature`. */
 export function refuseHidden({ program, feeds }: Compiled, feature: string): void {
   const names = [...program.hosts, ...feeds.map(({ name }) => name)];

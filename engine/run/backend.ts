@@ -1,5 +1,5 @@
 import { NativeUnavailable } from '../backends/toolchain.ts';
-import { type Compiled, refuseHidden } from '../compile/compile.ts';
+import { type Compiled, isData, refuseHidden } from '../compile/compile.ts';
 import type { Program } from '../compile/program.ts';
 import { choose } from '../errors.ts';
 
@@ -10,7 +10,7 @@ export type Backend = 'auto' | 'js' | 'native';
 export function backendFor(compiled: Compiled, backend: Backend = 'auto'): Backend {
   choose('back end', backend, { auto: 0, js: 0, native: 0 });
   if (backend === 'native') refuseHidden(compiled, 'The native back end');
-  return compiled.hosts.length + compiled.feeds.length > 0 ? 'js' : backend;
+  return isData(compiled) ? backend : 'js';
 }
 
 /** Roughly what the C compiler will take. A large program is built with fewer passes. */

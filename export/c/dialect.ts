@@ -14,7 +14,7 @@ export function literal(value: number): string {
 
 function narrowBody(routine: RoutineName, count: number): string[] {
   const results = NARROW_ROUTINES[routine];
-  if (!results) return [`#error "${routine} needs a double of 64 bits."`];
+
   const at = (place: number): string => `m[${place > 0 ? `${place * count} + ` : ''}i]`;
   const args = ['x', 'y'].slice(0, ROUTINES[routine].arity).map((name, place) => `${name} = ${at(place)}`);
   return [

@@ -1,4 +1,4 @@
-import { compile } from '../../engine/compile/compile.ts';
+import { compile, isData } from '../../engine/compile/compile.ts';
 import { type Scenario, Simulation } from '../../engine/index.ts';
 import type { Channel } from '../device.ts';
 import { channelsOf, type Mark, sameName, unitFactor } from '../wiring.ts';
@@ -50,7 +50,7 @@ export class Plant {
     present.set(simulation.row.subarray(0, present.length));
     coming.set(present);
     // JavaScript blocks cannot be wound back, so with them the sensors move in steps.
-    if (simulation.compiled.hosts.length + simulation.compiled.feeds.length > 0) return;
+    if (!isData(simulation.compiled)) return;
     const snapshot = simulation.snapshot();
     this.advance();
     if (simulation.status === 0) coming.set(simulation.row.subarray(0, coming.length));

@@ -1,5 +1,6 @@
 import { exitsOf, type GridMap, indexOf, strides } from '../../blocks/robot/grid-map.ts';
 import type { WalkRule } from '../../blocks/robot/walks.ts';
+import { gcd } from '../../engine/time.ts';
 import { dissect, stanceOf } from './dissection.ts';
 
 /** What a step costs after no turn, a quarter turn and an about-turn. */
@@ -61,8 +62,6 @@ export function chainOf(map: GridMap, cells: readonly number[], rule: WalkRule):
   };
 }
 
-const divisorOf = (a: number, b: number): number => (b === 0 ? a : divisorOf(b, a % b));
-
 /**
  * The greatest number that divides the length of every loop that avoids the target. It is 2, unless a walk that
  * cannot step back is held to corridors of matching lengths.
@@ -81,7 +80,7 @@ export function periodOf({ size, first, to, cell }: Chain, target: number): numb
         const known = depths.get(to[move]);
         if (known === undefined) queue.push(to[move]);
         depths.set(to[move], known ?? depth);
-        period = divisorOf(period, depth - (known ?? depth));
+        period = gcd(period, depth - (known ?? depth));
       }
     }
     longest = Math.max(longest, period);

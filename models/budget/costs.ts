@@ -1,5 +1,6 @@
 import { InputError, op } from '../../engine/index.ts';
 import { grid } from '../maps/grid.ts';
+import { meanOf } from '../vectors.ts';
 import { type MoveCosts, quartersBetween } from './chain.ts';
 import { type Driving, driveRoute } from './drive-route.ts';
 
@@ -17,7 +18,6 @@ export type Tariffs = Record<'seconds' | 'mAh', Tariff>;
 /** Right turns before each step. This cycle holds every run of three moves once (a de Bruijn sequence). */
 const TURNS = [...'0001002003011012013021022023031032033111211312212313213322232333'].map(Number);
 const ROUNDS = 3;
-const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** A move is charged for itself, and for what it adds to the step after it: a robot with inertia starts slowly. */
 function tariffOf(totals: readonly number[]): Tariff {
@@ -25,11 +25,11 @@ function tariffOf(totals: readonly number[]): Tariff {
   const steps = totals
     .slice(1)
     .map((total, index) => ({ cost: total - totals[index], kind: kindOf(index + 1), after: kindOf(index) }));
-  const overall = mean(steps.map(({ cost }) => cost));
+  const overall = meanOf(steps.map(({ cost }) => cost));
   const meanBy = (key: 'kind' | 'after'): number[] =>
-    [0, 1, 2].map((kind) => mean(steps.filter((step) => step[key] === kind).map(({ cost }) => cost)));
+    [0, 1, 2].map((kind) => meanOf(steps.filter((step) => step[key] === kind).map(({ cost }) => cost)));
   const [own, carried] = [meanBy('kind'), meanBy('after').map((cost) => cost - overall)];
-  const scatter = Math.sqrt(mean(steps.map(({ cost, kind, after }) => (cost - own[kind] - carried[after]) ** 2)));
+  const scatter = Math.sqrt(meanOf(steps.map(({ cost, kind, after }) => (cost - own[kind] - carried[after]) ** 2)));
   return {
     moves: [own[0] + carried[0], own[1] + carried[1], own[2] + carried[2]],
     ends: Math.max(0, totals[0] - own[0] - Math.min(...carried)),

@@ -1,6 +1,6 @@
+import { addScaled } from '../vectors.ts';
 import type { Chain } from './chain.ts';
 import { inverse, times } from './small-matrix.ts';
-import { addScaled } from './vectors.ts';
 
 /** A true pivot is a chance of escape, and never this small on a map that we accept. */
 const ZERO_PIVOT = 1e-8;

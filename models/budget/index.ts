@@ -4,7 +4,8 @@ import type { PaperRow, PaperRowsOptions, PredictorSearch } from './paper.ts';
 import type { Prediction, PredictionOptions } from './predict.ts';
 
 export type { Budget, BudgetOptions, HeatMap } from './budget.ts';
-export { heatMapSvg, heatMapText } from './heat-map.ts';
+export { heatMapSvg } from './heat-map-svg.ts';
+export { heatMapText } from './heat-map-text.ts';
 export type { PaperRow, PaperRowsOptions, Prediction, PredictionOptions, PredictorSearch };
 
 // Every scenario imports this file, so the solvers are loaded only when they are called.

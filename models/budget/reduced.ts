@@ -1,6 +1,6 @@
+import { addScaled, dot } from '../vectors.ts';
 import type { Chain } from './chain.ts';
 import { inverse, type Matrix, squared, times } from './small-matrix.ts';
-import { addScaled, dot } from './vectors.ts';
 
 const MOST_DIMENSIONS = 48;
 const MOST_DOUBLINGS = 44;

@@ -5,8 +5,9 @@ import { onFile, writeWhole } from '../../engine/files.ts';
 import { csvHeader } from '../../engine/run/csv.ts';
 import { saveNetwork } from '../networks/file.ts';
 import { PRINTED, type PublishedName, publishedNetwork, RAMP } from '../networks/published.ts';
-import { type DataSet, dataSet, meanOf } from '../training/data.ts';
+import { type DataSet, dataSet } from '../training/data.ts';
 import { type Training, train } from '../training/train.ts';
+import { meanOf } from '../vectors.ts';
 
 /** Dead zones and gains that give the published means and deviations of linear speed on the ramp. */
 const FLOORS = [

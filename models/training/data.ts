@@ -1,5 +1,6 @@
 import type { Channel } from '../../blocks/neural.ts';
 import { InputError } from '../../engine/errors.ts';
+import { meanOf } from '../vectors.ts';
 import type { Samples } from './perceptron.ts';
 
 export interface Column<Name extends string = string> {
@@ -46,12 +47,6 @@ export function checkData({ inputs, outputs, runs }: DataSet): number {
 export function isConstant(values: ArrayLike<number>): boolean {
   for (let row = 1; row < values.length; row++) if (values[row] !== values[0]) return false;
   return true;
-}
-
-export function meanOf(values: ArrayLike<number>): number {
-  let sum = 0;
-  for (let row = 0; row < values.length; row++) sum += values[row];
-  return sum / values.length;
 }
 
 /** A column's mean and sample standard deviation. */

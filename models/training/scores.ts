@@ -1,4 +1,5 @@
-import { type Column, meanOf } from './data.ts';
+import { meanOf } from '../vectors.ts';
+import type { Column } from './data.ts';
 
 export interface Scores {
   /** Pearson's correlation of predictions and targets. 0 where either is constant. */

@@ -14,7 +14,7 @@ import {
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { reconstructedData } from '../../models/robots/reconstruction.ts';
-import { meanOf } from '../../models/training/data.ts';
+import { meanOf } from '../../models/vectors.ts';
 import fig31 from '../../scenarios/fig31.ts';
 import search from '../../scenarios/rover-search.ts';
 import expected from '../fixtures/published-values.json';

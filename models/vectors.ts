@@ -14,3 +14,9 @@ export function dot(a: Float64Array, b: Float64Array): number {
 export function addScaled(total: Float64Array, factor: number, term: Float64Array): void {
   for (let index = 0; index < total.length; index++) total[index] += factor * term[index];
 }
+
+export function meanOf(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let row = 0; row < values.length; row++) sum += values[row];
+  return sum / values.length;
+}

@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { type Compiled, isData } from '../engine/compile/compile.ts';
+import { readBytes } from '../engine/files.ts';
+import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
+import { sourceFilesOf } from '../engine/load.ts';
+import { fingerprint } from '../engine/run/simulation.ts';
+
+export function hashOf(parts: Iterable<unknown>): string {
+  const hash = createHash('sha256');
+  for (const part of parts) {
+    if (ArrayBuffer.isView(part)) hash.update(part as Uint8Array);
+    // JSON would turn an infinity into null.
+    else hash.update(JSON.stringify([part], (_, value) => (typeof value === 'number' ? String(value) : value)));
+  }
+  return hash.digest('hex');
+}
+
+/** Changes whenever the results could. JavaScript blocks, and variants not among `diagrams`, are known by their source. */
+export function scenarioHash(scenario: Scenario, diagrams: readonly Compiled[], set?: Settings, areAll = true): string {
+  const programs = diagrams.map(({ program }) => [
+    fingerprint(program),
+    program.params,
+    program.stops,
+    program.outputs,
+  ]);
+  if (areAll && diagrams.every(isData)) return hashOf(programs);
+  const sources = sourceFilesOf(scenario).map((file) => readBytes(file, 1000));
+  return hashOf([...programs, String(scenario.diagram), scenario.options, changesOf(scenario), set, ...sources]);
+}
