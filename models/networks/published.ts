@@ -4,7 +4,7 @@ import { defineBlock, type Input, op, type Signal, subsystem } from '../../engin
 import { evaluateNetwork } from './evaluate.ts';
 import printed from './published.json';
 
-export type PublishedName = keyof typeof printed;
+export type PublishedName = `${'carpet' | 'hard-floor'}-${1 | 2 | 3}`;
 
 /** The paper's one experiment: 31 samples, 0.1 s apart, of a speed that rises evenly. */
 export const RAMP = { samples: 31, step: 0.1, seconds: 3, topSpeed: 0.214, acceleration: 0.107 / 1.5 } as const;
