@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { transformSync } from 'esbuild';
+import { buildSync } from 'esbuild';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { commandPath, folderWith } from './support.ts';
@@ -52,9 +52,9 @@ for (const page of pages) {
         if (language !== 'ts') continue;
         const name = /^\/\/ (\S+\.ts)\n/.exec(text)?.[1] ?? 'example.ts';
         writeFileSync(join(folder, name), text);
-        const compiled = transformSync(text, { loader: 'ts' }).code.replace(/(from "\.\/[^"]+)\.ts"/g, '$1.mjs"');
-        writeFileSync(join(folder, name.replace(/ts$/, 'mjs')), compiled);
-        assertRuns(process.execPath, [name.replace(/ts$/, 'mjs')], folder, text);
+        const outfile = join(folder, name.replace(/ts$/, 'mjs'));
+        buildSync({ entryPoints: [join(folder, name)], outfile, bundle: true, packages: 'external', format: 'esm' });
+        assertRuns(process.execPath, [outfile], folder, text);
       }
     });
   }
