@@ -7,16 +7,27 @@ export class InputError extends Error {
 
 const MOST_LISTED = 12;
 
+/** A sentence to end a message with, if the text at fault lost a character when its file was decoded. */
+export const encodingHint = (text: string): string =>
+  text.includes('\uFFFD') ? ' The file has a character that is not UTF-8. Save it again as UTF-8.' : '';
+
+/** A question to end a message with, if a `known` name is within so many `edits` of this one. */
+export function guessAt(name: string, known: readonly string[], edits: number): string {
+  const lowered = known.map((each) => each.toLowerCase());
+  const nearest = closest(name.toLowerCase(), lowered);
+  const isNear = known.length > 0 && distance(name.toLowerCase(), nearest) <= edits;
+  return isNear ? ` Did you mean "${known[lowered.indexOf(nearest)]}"?` : '';
+}
+
 /** The error for a name that is not among the `known` ones, with the nearest right one. */
 export function unknownName(what: string, name: string, known: readonly string[]): InputError {
   const problem = `There is no ${what} "${name}".`;
   if (known.length === 0) return new InputError(`${problem} None is defined.`);
-  const lowered = known.map((each) => each.toLowerCase());
-  const nearest = closest(name.toLowerCase(), lowered);
-  const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, name.length / 2);
-  const guess = isNear ? ` Did you mean "${known[lowered.indexOf(nearest)]}"?` : '';
+  const guess = guessAt(name, known, Math.max(2, name.length / 2));
   const rest = known.length > MOST_LISTED ? ` and ${known.length - MOST_LISTED} more` : '';
-  return new InputError(`${problem}${guess} Known: ${known.slice(0, MOST_LISTED).join(', ')}${rest}.`);
+  return new InputError(
+    `${problem}${guess} Known: ${known.slice(0, MOST_LISTED).join(', ')}${rest}.${encodingHint(name + known.join())}`,
+  );
 }
 
 /** `choices[name]`, or an error that suggests the nearest name. */

@@ -1,6 +1,18 @@
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { InputError, messageOf } from './errors.ts';
+import { guessAt, InputError, messageOf } from './errors.ts';
+
+/** Suggests a file beside a missing one: a slip of two letters, or `.ts` left off. */
+function guessBeside(path: string): string {
+  const name = basename(path);
+  try {
+    const others = readdirSync(dirname(path)).filter((each) => each !== name);
+    return guessAt(`${name}.ts`, others, 0) || guessAt(name, others, 2);
+  } catch {
+    return '';
+  }
+}
 
 /** Runs a file operation, and turns a system error into one that names the file and the cause. */
 export function onFile<T>(action: 'read' | 'write', path: string, operation: () => T): T {
@@ -8,8 +20,10 @@ export function onFile<T>(action: 'read' | 'write', path: string, operation: () 
     return operation();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
-    throw new InputError(`Cannot ${action} ${path}: ${cause}.`, { cause: error });
+    const { errno = 0, code } = error as NodeJS.ErrnoException;
+    const cause = getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+    const guess = action === 'read' && code === 'ENOENT' ? guessBeside(path) : '';
+    throw new InputError(`Cannot ${action} ${path}: ${cause}.${guess}`, { cause: error });
   }
 }
 
@@ -29,7 +43,8 @@ export function readBytes(path: string, limitMegabytes: number): Buffer {
 /** A whole UTF-8 file, less any byte order mark. */
 export function readText(path: string, limitMegabytes: number): string {
   const text = new TextDecoder().decode(readBytes(path, limitMegabytes));
-  if (text.includes('\0')) throw new InputError(`${path} is not UTF-8 text. Save it again as UTF-8.`);
+  if (text.includes('\0'))
+    throw new InputError(`${path} is not UTF-8 text. Save it again as UTF-8, or from a spreadsheet as "CSV UTF-8".`);
   return text;
 }
 

@@ -1,4 +1,4 @@
-import { InputError, unknownName } from '../../engine/errors.ts';
+import { encodingHint, InputError, unknownName } from '../../engine/errors.ts';
 import { nanoseconds } from '../../engine/time.ts';
 import { conversionFactor, type Quantity } from '../../engine/units.ts';
 import { derivationIn } from '../derived-inputs.ts';
@@ -142,7 +142,7 @@ export class Log {
     }
     if (this.timeColumn < 0)
       throw new InputError(
-        `${this.path} has no time column. Name it with --time or { time }, or give the time between rows with --period or { period: '5 ms' }.`,
+        `${this.path} has no time column. Name it with --time or { time }, or give the time between rows with --period or { period: '5 ms' }.${encodingHint(this.names.join())}`,
       );
     const column = this.columnAt(this.timeColumn);
     const { values } = column;

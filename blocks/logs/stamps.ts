@@ -1,5 +1,5 @@
 import { InputError } from '../../engine/errors.ts';
-import { badCell, STAMP } from './cells.ts';
+import { badCell, stampIn } from './cells.ts';
 import type { Table } from './table.ts';
 
 const DAY = 86_400;
@@ -16,7 +16,7 @@ function elapsed(table: Table, column: number, isDayFirst: boolean): Float64Arra
   let [origin, today, lastClock] = [[0, 0], 0, 0];
   for (let row = 0; row < seconds.length; row++) {
     const [, a, , b, c, hours, minutes = 0, rest = '0', half, zoneHours = '0', zoneMinutes = 0] =
-      STAMP.exec(table.cell(row, column)) ?? [];
+      stampIn(table.cell(row, column)) ?? [];
     const [second, fraction = 0] = rest.split(/[.,]/);
     if ((a ?? hours) === undefined || +minutes > 59 || +second > 60) break;
     const hour = half ? (+hours % 12) + (/p/i.test(half) ? 12 : 0) : +(hours ?? 0);

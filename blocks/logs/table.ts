@@ -61,7 +61,9 @@ function layoutOf(sample: readonly Row[]): { start: number; headings?: string[] 
       .map(filled)
       .filter(Boolean),
   );
-  const isText = sample.map((row) => filled(row) > width / 2 && !row.some(isValue));
+  // A column of row numbers comes first, and has no heading.
+  const isWide = (row: Row): boolean => filled(row) > width / 2 || (width === 2 && row[0] === '' && filled(row) === 1);
+  const isText = sample.map((row) => isWide(row) && !row.some(isValue));
   // A row such as "Rate, 100" is a title only while a header is still to come.
   const isTitle = (row: Row, index: number): boolean =>
     (filled(row) <= width / 2 || !isValue(row[0])) &&

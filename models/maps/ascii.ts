@@ -1,6 +1,6 @@
 import { type Cell, checkMission, type GridMap } from '../../blocks/robot/grid-map.ts';
-import { InputError } from '../../engine/errors.ts';
-import { mapOf, type Placement } from './grid.ts';
+import { encodingHint, InputError } from '../../engine/errors.ts';
+import { LONGEST_SIDE, mapOf, type Placement } from './grid.ts';
 
 /** A line of a drawing, with its number in the text for messages. */
 export interface Line {
@@ -9,10 +9,14 @@ export interface Line {
 }
 
 /** The lines that are not blank, with no white space in them. */
-export const linesOf = (text: string): Line[] =>
-  text
-    .split(/\r\n|\r|\n/)
-    .flatMap((line, index) => (line.trim() ? { text: line.replace(/\s/g, '').toUpperCase(), number: index + 1 } : []));
+export function linesOf(drawing: string, origin: string): Line[] {
+  // Room for a header, and for blank lines between rows.
+  const most = 4 * LONGEST_SIDE;
+  const all = drawing.split(/\r\n|\r|\n/, most).map((line) => line.replace(/\s+/g, ''));
+  if (all.length === most || all.some(({ length }) => length > LONGEST_SIDE))
+    throw new InputError(`${origin} is too large. The limit for a map's side is ${LONGEST_SIDE} cells.`);
+  return all.flatMap((text, index) => (text ? { text: text.toUpperCase(), number: index + 1 } : []));
+}
 
 /** Turns lines of symbols into rows of `.` and `#`. */
 export function rowsOf(
@@ -25,11 +29,11 @@ export function rowsOf(
     const stray = new RegExp(`[^${free}${blocked}]`, 'u').exec(text)?.[0];
     if (stray)
       throw new InputError(
-        `${origin}, line ${number}: "${stray}" is no cell. Free cells are ${[...free].join(' ')}, and blocked ones ${[...blocked].join(' ')}.`,
+        `${origin}, line ${number}: "${stray}" is no cell. Free cells are ${[...free].join(' ')}, and blocked ones ${[...blocked].join(' ')}.${encodingHint(stray)}`,
       );
     if (text.length !== width)
       throw new InputError(
-        `${origin}, line ${number}: this row has ${text.length} cells, and the map is ${width} wide.`,
+        `${origin}, line ${number}: this row has ${text.length} cells, and the map is ${width} wide. A space is no cell: a free one is ".".`,
       );
     return text.replace(new RegExp(`[${blocked}]`, 'g'), '#').replace(/[^#]/g, '.');
   });
@@ -57,4 +61,4 @@ export function parseAscii(lines: readonly Line[], placement: Placement, origin:
  *   . . T`)
  */
 export const asciiMap = (drawing: string, placement: Placement = {}): GridMap =>
-  checkMission(parseAscii(linesOf(drawing), placement, 'The map'));
+  checkMission(parseAscii(linesOf(drawing, 'The map'), placement, 'The map'));

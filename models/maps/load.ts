@@ -9,14 +9,15 @@ import { parseMovingAi } from './moving-ai.ts';
 import { parseRos } from './ros.ts';
 
 const LIMIT_MEGABYTES = 40;
+/** A ROS map's description has seven lines, and YAML is slow to parse. */
+const YAML_LIMIT_MEGABYTES = 1;
 
 /** Reads a map file of any supported kind, and leaves its start and target unchecked. */
 export function readMap(file: string, placement: Placement): GridMap {
   if (/\.(pgm|png)$/i.test(file))
     throw new InputError(`${basename(file)} is an image, which has no scale. Give the ROS map's YAML file instead.`);
-  const text = readText(file, LIMIT_MEGABYTES);
-  if (/\.ya?ml$/i.test(file)) return parseRos(text, file, placement);
-  const lines = linesOf(text);
+  if (/\.ya?ml$/i.test(file)) return parseRos(readText(file, YAML_LIMIT_MEGABYTES), file, placement);
+  const lines = linesOf(readText(file, LIMIT_MEGABYTES), basename(file));
   const hasHeader = lines.slice(0, 8).some(({ text }) => /^(TYPE|HEIGHT|WIDTH)/.test(text));
   return (hasHeader ? parseMovingAi : parseAscii)(lines, placement, basename(file));
 }

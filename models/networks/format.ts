@@ -2,10 +2,20 @@ import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
 import en from 'zod/v4/locales/en.js';
 import { ACTIVATIONS, type Layer, type Network } from '../../blocks/neural.ts';
-import { InputError } from '../../engine/errors.ts';
+import { encodingHint, InputError } from '../../engine/errors.ts';
 
 export const FORMAT = 'tickwire-network';
 export const VERSION = 1;
+
+/** A network itself has five levels. Other keys may hold anything, and writing them again recurses. */
+const DEEPEST = 100;
+
+function isTooDeep(json: unknown, depth = 1): boolean {
+  if (typeof json !== 'object' || json === null) return false;
+  return (
+    depth > DEEPEST || (Array.isArray(json) ? json : Object.values(json)).some((part) => isTooDeep(part, depth + 1))
+  );
+}
 
 function schema() {
   const filled = <T extends z.ZodMiniType>(item: T) => z.array(item).check(z.minLength(1));
@@ -46,12 +56,18 @@ function shapeProblem({ inputs, layers, outputs }: Network): string | undefined 
 
 /** Checks the contents of a network file. Keys that it does not know are kept. */
 export function parseNetwork(json: unknown, origin = 'The network'): Network {
+  if (isTooDeep(json)) throw new InputError(`${origin} is nested more than ${DEEPEST} deep, which is the limit.`);
   const { format, version } = (json ?? {}) as Record<string, unknown>;
   if (format !== FORMAT) throw new InputError(`${origin} is not a network file: it lacks "format": "${FORMAT}".`);
   if (version !== VERSION)
-    throw new InputError(`${origin} has version ${version}, and this Tickwire reads version ${VERSION}.`);
+    throw new InputError(
+      `${origin} has version ${JSON.stringify(version)}, and this Tickwire reads version ${VERSION}.`,
+    );
   const { data, error } = schema().safeParse(json, { error: en().localeError });
   const problem = error ? `${toDotPath(error.issues[0].path)}: ${error.issues[0].message}` : shapeProblem(data);
   if (problem) throw new InputError(`${origin} is not a valid network: ${problem}.`);
+  const { inputs, outputs } = data as Network;
+  const garbled = [...inputs, ...outputs].flatMap(({ name, unit = '' }) => [name, unit]).find(encodingHint);
+  if (garbled) throw new InputError(`${origin} has the name or unit "${garbled}".${encodingHint(garbled)}`);
   return data as Network;
 }

@@ -101,6 +101,19 @@ test('a table of cases may have units, decimal commas and capitals, and a bad ce
   await assertRefused(() => sweep(line, { cases: join(folder, 'gap.csv') }), /line 4: "v" is empty/);
 });
 
+test("a table's notes are left out, but a row of totals or a misspelt heading is refused", async () => {
+  const from = (text) => rowsOf({ cases: join(folderWith({ 'cases.csv': text }), 'cases.csv') });
+  const rows = await from('Case,x,Remarks\naverage,2,"slow, on purpose"\nworst,3,\n');
+  assert.equal(
+    rows.map(({ final }) => final.y),
+    [3, 4],
+  );
+  for (const text of ['Case,x\na,1\nb,2\nTotal,3', ',x\n1,1\n2,2\nAverage,1.5', 'x,slope\n1,1\n2,2\nTOTAL:,3'])
+    await assertRefused(() => from(text), /line 4.*sum up others/);
+  await assertRefused(() => from('x,slop\n1,2'), /Did you mean "slope"/);
+  await assertRefused(() => from('Notes\na\nb'), /no column for a setting/);
+});
+
 test('the summary groups by each name, and by all together', async () => {
   const { groups, combinations } = await sweep(line, { vary: { slope: [1, 10], x: [0, 2, 4] }, seeds: 2 });
   const means = (list) => list.map(({ signals }) => signals.y.mean);

@@ -73,4 +73,15 @@ test('a network file is saved whole, and a broken one names its fault', async ()
   await assertRefused(() => parseNetwork({ ...net, inputs: [{ name: 'x', mean: 0, std: 0 }] }), /inputs\[0\].std/);
 });
 
+test('a network file that is nested too deep, or has a garbled unit or a quoted version, says so', async () => {
+  const text = readFileSync(fixture, 'utf8');
+  const faults = [
+    [text.replace('"kept as it is"', '['.repeat(1e5) + ']'.repeat(1e5)), /nested more than 100 deep/],
+    [Buffer.from(text.replace('"A"', '"µA"'), 'latin1'), /Save it again as UTF-8/],
+    [text.replace('"version": 1', '"version": "1"'), /has version "1"/],
+  ];
+  for (const [content, message] of faults)
+    await assertRefused(() => loadNetwork(join(folderWith({ 'net.json': content }), 'net.json')), message);
+});
+
 test.run();

@@ -22,6 +22,8 @@ test('each --help has an example of its command', () => {
 
 const SLIPS = [
   [['swep'], 'sweep'],
+  [['run', 'scenarios/rover-serch.ts'], '"rover-search.ts"'],
+  [['run', 'scenarios/fig31'], '"fig31.ts"'],
   [['run', SEARCH, '--tics', '3'], '--ticks'],
   [['run', SEARCH, '--set', 'floor=carpit'], '"carpet"'],
   [['run', SEARCH, '--set', 'policy=no-stepback'], '"no-step-back"'],

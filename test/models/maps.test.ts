@@ -40,4 +40,11 @@ test('a damaged file names its line', async () => {
   await assertRefused(() => loaded(MOVING_AI.replace('T..\n', '')), /1 rows, and its header says 2/);
 });
 
+test('a map in another encoding, or beyond the limits, is refused with the cause', async () => {
+  await assertRefused(() => loaded(Buffer.from('S.·T', 'latin1')), /line 1.*Save it again as UTF-8/);
+  await assertRefused(() => loaded(Buffer.from('\ufeffS.T', 'utf16le')), /Save it again as UTF-8/);
+  for (const text of ['.\n'.repeat(1e6), 'S'.repeat(1e6)]) await assertRefused(() => loaded(text), /side is 4096/);
+  assert.is(loaded('..\r\r\n'.repeat(4096)).rows.length, 4096);
+});
+
 test.run();
