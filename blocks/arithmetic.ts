@@ -1,5 +1,5 @@
 import { type Block, blockError, defineBlock, type Input, op, type Signal } from '../engine/index.ts';
-import { conversionFactor } from '../engine/units.ts';
+import { conversion } from '../engine/units.ts';
 import { binary, reducing, unary } from './shapes.ts';
 
 type Matrix = readonly (readonly (number | Signal)[])[];
@@ -15,15 +15,16 @@ export const gain = (factor: Input | Matrix, { unit }: { unit?: string } = {}): 
 export const convert = (unit: string): Block =>
   defineBlock('Convert', {
     output(input) {
-      const factors = input.units.map((from) => {
-        const factor = conversionFactor(from ?? unit, unit);
-        if (factor === undefined)
+      const converted = input.units.map((from, index) => {
+        const found = conversion(from ?? unit, unit);
+        if (!found)
           throw blockError(
             `cannot convert ${from} to ${unit}. Use gain(k, { unit: '${unit}' }) to change the quantity.`,
           );
-        return factor;
+        const scaled = op.mul(input.at(index), found.factor);
+        return found.offset === 0 ? scaled : op.add(scaled, found.offset);
       });
-      return op.withUnit(op.mul(input, factors), unit);
+      return op.withUnit(converted, unit);
     },
   });
 

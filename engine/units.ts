@@ -26,6 +26,9 @@ function tryParse(text: string): Unit | undefined {
 /** Unit conversion leaves noise in the last bits ('26 ms' gives 0.026000000000000002); 15 digits drop it. */
 const tidy = (value: number): number => Number(value.toPrecision(15));
 
+/** Shifting a zero cancels leading digits, so the noise lies at a fixed place. */
+const tidyTemperature = (value: number): number => Number(value.toFixed(10)) + 0;
+
 /** The number that `text` spells, or undefined. Unlike `Number`, it takes neither blanks nor hexadecimal. */
 export function parseNumber(text: string): number | undefined {
   return /^\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|Infinity)\s*$/i.test(text) && !Number.isNaN(Number(text))
@@ -33,11 +36,21 @@ export function parseNumber(text: string): number | undefined {
     : undefined;
 }
 
-/** How many `to` make one `from`, or undefined when they do not measure the same thing. */
-export function conversionFactor(from: string, to: string): number | undefined {
-  if (from === to) return 1;
+/** A number in `to` is factor · its number in `from` + offset. Undefined when they do not measure the same thing. */
+export function conversion(from: string, to: string): { factor: number; offset: number } | undefined {
+  if (from === to) return { factor: 1, offset: 0 };
   const [one, target] = [tryParse(`1 ${from}`), tryParse(to)];
-  return one && target && one.equalBase(target) ? tidy(one.toNumber(to)) : undefined;
+  if (!one || !target || !one.equalBase(target)) return undefined;
+  const at = (value: number): number => (tryParse(`${value} ${from}`) as Unit).toNumber(to);
+  // Only temperature scales have different zeros.
+  const offset = one.equalBase(tryParse('K') as Unit) ? tidyTemperature(at(0)) : 0;
+  return { factor: tidy(offset === 0 ? at(1) : (at(1e9) - offset) / 1e9), offset };
+}
+
+/** How many `to` make one `from`, or undefined when no factor alone does it. */
+export function conversionFactor(from: string, to: string): number | undefined {
+  const found = conversion(from, to);
+  return found?.offset === 0 ? found.factor : undefined;
 }
 
 export const sameUnit = (a: string, b: string): boolean => conversionFactor(a, b) === 1;
@@ -47,13 +60,13 @@ const BASE_UNITS = ['kg', 'm', 's', 'A', 'K', 'cd', 'mol', 'rad'];
 
 /** A unit as powers of the SI base units, with SI value = factor · value + offset. Undefined for an unknown unit. */
 export function inBaseUnits(unit: string): { powers: [string, number][]; factor: number; offset: number } | undefined {
-  const [zero, one] = [tryParse(`0 ${unit}`), tryParse(`1 ${unit}`)];
-  if (!zero || !one) return undefined;
+  const one = tryParse(`1 ${unit}`);
+  if (!one) return undefined;
   const powers = BASE_UNITS.map((base, index): [string, number] => [base, one.dimensions[index]]);
   return {
     powers: powers.filter(([, power]) => power),
     factor: tidy(one.value),
-    offset: conversionFactor(unit, 'K') === undefined ? 0 : tidy(zero.toNumber('K')),
+    offset: conversion(unit, 'K')?.offset ?? 0,
   };
 }
 
@@ -78,7 +91,9 @@ export function inUnit(quantity: Quantity, unit: string, what: string): number {
     if (unit === CHARGE) throw new InputError(`${what} is a charge and needs its unit, as in '${value} mAh'.`);
     return value;
   }
-  const factor = conversionFactor(given, unit);
-  if (factor === undefined) throw new InputError(`${what} is "${quantity}", which cannot be given in ${unit}.`);
+  const found = conversion(given, unit);
+  if (!found) throw new InputError(`${what} is "${quantity}", which cannot be given in ${unit}.`);
+  const { factor, offset } = found;
+  if (offset !== 0) return tidyTemperature(value * factor + offset);
   return factor === 1 ? value : tidy(value * factor);
 }

@@ -1,5 +1,5 @@
 import type { Op } from '../compile/program.ts';
-import { conversionFactor, inUnit, sameUnit } from '../units.ts';
+import { conversion, inUnit, sameUnit } from '../units.ts';
 import { elementwise } from './elementwise.ts';
 import { asCondition, asNumber, currentAuthor, type Expr, expr, literal } from './expr.ts';
 import { mismatch } from './trace.ts';
@@ -94,7 +94,7 @@ export function expectUnit(x: Operand, unit: string | undefined, what = 'its inp
   const value = toValue(x);
   const other = unit && value.units.find((given) => given !== undefined && !sameUnit(given, unit));
   if (other) {
-    const cure = conversionFactor(other, unit) ? `Put convert('${unit}') before it.` : 'Check the wiring.';
+    const cure = conversion(other, unit) ? `Put convert('${unit}') before it.` : 'Check the wiring.';
     mismatch(`expects ${what} in ${unit}, but gets ${other}. ${cure}`);
   }
   return value;
