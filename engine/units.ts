@@ -26,9 +26,6 @@ function tryParse(text: string): Unit | undefined {
 /** Unit conversion leaves noise in the last bits ('26 ms' gives 0.026000000000000002); 15 digits drop it. */
 const tidy = (value: number): number => Number(value.toPrecision(15));
 
-/** Shifting a zero cancels leading digits, so the noise lies at a fixed place. */
-const tidyTemperature = (value: number): number => Number(value.toFixed(10)) + 0;
-
 /** The number that `text` spells, or undefined. Unlike `Number`, it takes neither blanks nor hexadecimal. */
 export function parseNumber(text: string): number | undefined {
   return /^\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|Infinity)\s*$/i.test(text) && !Number.isNaN(Number(text))
@@ -43,7 +40,7 @@ export function conversion(from: string, to: string): { factor: number; offset: 
   if (!one || !target || !one.equalBase(target)) return undefined;
   const at = (value: number): number => (tryParse(`${value} ${from}`) as Unit).toNumber(to);
   // Only temperature scales have different zeros.
-  const offset = one.equalBase(tryParse('K') as Unit) ? tidyTemperature(at(0)) : 0;
+  const offset = one.equalBase(tryParse('K') as Unit) && Math.abs(at(0)) > 1e-9 ? tidy(at(0)) : 0;
   return { factor: tidy(offset === 0 ? at(1) : (at(1e9) - offset) / 1e9), offset };
 }
 
@@ -94,6 +91,7 @@ export function inUnit(quantity: Quantity, unit: string, what: string): number {
   const found = conversion(given, unit);
   if (!found) throw new InputError(`${what} is "${quantity}", which cannot be given in ${unit}.`);
   const { factor, offset } = found;
-  if (offset !== 0) return tidyTemperature(value * factor + offset);
+  // Shifting a zero cancels leading digits, so the noise then lies at a fixed place.
+  if (offset !== 0) return Number((value * factor + offset).toFixed(10)) + 0;
   return factor === 1 ? value : tidy(value * factor);
 }
