@@ -1,9 +1,9 @@
 import type { Program } from '../engine/compile/program.ts';
 import type { Backend } from '../engine/run/backend.ts';
 import type { Forecast } from '../engine/run/batch.ts';
+import { startThreads } from '../engine/threads.ts';
 import type { CaseRequest } from './case-worker.ts';
 import type { Answer, Work } from './remote.ts';
-import { startThreads } from './threads.ts';
 
 export interface CaseThreads {
   run(work: readonly Work[], backend: Backend, forecast: Forecast): Promise<Answer>;

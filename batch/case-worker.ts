@@ -2,7 +2,8 @@ import { fromProgram } from '../engine/compile/compile.ts';
 import type { Program } from '../engine/compile/program.ts';
 import type { Backend } from '../engine/run/backend.ts';
 import { Batch, type Forecast } from '../engine/run/batch.ts';
-import { type Answer, orMessage, remember } from './remote.ts';
+import { orMessage } from '../engine/threads.ts';
+import { type Answer, remember } from './remote.ts';
 
 export interface CaseRequest {
   readonly backend: Backend;

@@ -1,14 +1,13 @@
-import { setImmediate } from 'node:timers/promises';
 import { type Compiled, isData, refuseHidden } from '../engine/compile/compile.ts';
 import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
 import { sourceFilesOf } from '../engine/load.ts';
 import { type Forecast, RESULT_VALUES } from '../engine/run/batch.ts';
+import { startThreads, threadCount, withoutThreads } from '../engine/threads.ts';
 import { assemble, type Chunk, ChunkRunner, partsOf, type Stretch } from './chunk.ts';
 import { type Job, type Prepared, pointOf, variantKey } from './job.ts';
 import type { Remote } from './remote.ts';
 import { chunksOf, type Executor } from './schedule.ts';
 import type { WorkerSetup } from './sweep-worker.ts';
-import { startThreads, threadCount } from './threads.ts';
 
 export interface PlaceOptions {
   /** Threads to use. By default one a core, once the work is seen to repay starting them. */
@@ -27,17 +26,6 @@ const THREADS_MILLISECONDS = 250;
 const OPERATIONS_A_MILLISECOND = 5e6;
 /** Bounds a chunk's memory. */
 const MOST_NUMBERS = 1 << 16;
-
-function inThisThread(runner: ChunkRunner): Executor {
-  let last: Promise<unknown> = Promise.resolve();
-  return {
-    workers: 1,
-    aimMilliseconds: 100,
-    // The event loop gets a turn before each chunk.
-    run: (stretch) => (last = last.then(() => setImmediate()).then(() => runner.run(stretch))) as Promise<Chunk>,
-    async close() {},
-  };
-}
 
 function onRemote(remote: Remote, job: Job, wantsCsv: boolean): Executor {
   return {
@@ -138,7 +126,11 @@ export async function* execute(
       forecast,
       ...setup,
     }));
-  const executor = pool ? { ...pool, workers, aimMilliseconds: 100 } : inThisThread(runner);
+  const executor = {
+    ...(pool || withoutThreads((stretch: Stretch) => runner.run(stretch) as Chunk)),
+    workers,
+    aimMilliseconds: 100,
+  };
   let lanes: number;
   try {
     // One build, made while the threads start, serves them all through the cache.

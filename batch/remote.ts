@@ -1,5 +1,4 @@
 import type { Program } from '../engine/compile/program.ts';
-import { InputError } from '../engine/errors.ts';
 
 /** Cases for `Batch.run`. */
 export interface Work {
@@ -21,16 +20,6 @@ export interface Remote {
   readonly workers: number;
   run(work: readonly Work[]): Promise<Answer>;
   close(): Promise<void>;
-}
-
-/** An error loses its class between threads, so a user's mistake travels as its message. */
-export function orMessage<T extends object>(work: () => T): T | string {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof InputError) return error.message;
-    throw error;
-  }
 }
 
 const MOST_REMEMBERED = 1000;

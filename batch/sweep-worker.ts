@@ -3,9 +3,9 @@ import { Tinypool } from 'tinypool';
 import { type Compiled, fromProgram } from '../engine/compile/compile.ts';
 import type { Settings } from '../engine/index.ts';
 import type { Forecast } from '../engine/run/batch.ts';
+import { orMessage } from '../engine/threads.ts';
 import { type Chunk, ChunkRunner, type Stretch } from './chunk.ts';
 import type { Job, JobVariant } from './job.ts';
-import { orMessage } from './remote.ts';
 
 export interface WorkerSetup {
   readonly job: Job;

@@ -36,6 +36,17 @@ export function choose<T>(what: string, name: string, choices: Readonly<Record<s
   return choices[name];
 }
 
+/** The place of the item called `name`, or an error that suggests the nearest name. */
+export function indexNamed(what: string, name: string, items: readonly { readonly name: string }[]): number {
+  const index = items.findIndex((item) => item.name === name);
+  if (index >= 0) return index;
+  throw unknownName(
+    what,
+    name,
+    items.map((item) => item.name),
+  );
+}
+
 /** Refuses a setting that is not among `names`, which would otherwise be ignored in silence. */
 export function checkSettings<Options extends object>(kind: string, options: Options, names: string): Options {
   const known = names.split(' ');
@@ -50,6 +61,12 @@ export function wholeNumber(what: string, value: number, least: number, most = N
   if (Number.isInteger(value) && value >= least && value <= most) return value;
   const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
   throw new InputError(`${what} must be a whole number ${range}, not ${value}.`);
+}
+
+/** A finite number above 0. `given` is how the user wrote it. */
+export function positive(what: string, value: number, given: unknown = value): number {
+  if (value > 0 && value < Infinity) return value;
+  throw new InputError(`${what} must be above 0, not ${given}.`);
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { InputError, wholeNumber } from '../engine/errors.ts';
+import { setImmediate } from 'node:timers/promises';
+import { InputError, wholeNumber } from './errors.ts';
 
 export const threadCount = (workers: number | undefined): number =>
   wholeNumber('The number of workers', workers ?? availableParallelism(), 1, 1024);
@@ -33,5 +34,24 @@ export async function startThreads<Request, Reply>(
       return reply;
     },
     close: () => pool.destroy(),
+  };
+}
+
+/** An error loses its class between threads, so a user's mistake travels as its message. */
+export function orMessage<T extends object>(work: () => T): T | string {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}
+
+/** Stands in for threads: does the work here, one request at a time, with a turn of the event loop before each. */
+export function withoutThreads<Request, Reply>(work: (request: Request) => Reply): Threads<Request, Reply> {
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    run: (request) => (last = last.then(() => setImmediate()).then(() => work(request))) as Promise<Reply>,
+    async close() {},
   };
 }

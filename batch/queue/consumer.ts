@@ -3,9 +3,9 @@ import { Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Program } from '../../engine/compile/program.ts';
 import { InputError, messageOf } from '../../engine/errors.ts';
+import { threadCount } from '../../engine/threads.ts';
 import { type CaseThreads, startCaseThreads } from '../case-threads.ts';
 import { remember, type Work } from '../remote.ts';
-import { threadCount } from '../threads.ts';
 import {
   ENGINE,
   envelopeSchema,

@@ -1,4 +1,4 @@
-import { unknownName } from '../errors.ts';
+import { indexNamed } from '../errors.ts';
 import { ticksWithin } from '../time.ts';
 import { type Quantity, readQuantity } from '../units.ts';
 import { defineBlock } from './define-block.ts';
@@ -117,13 +117,7 @@ export function matchesModel(sensorName: string, options: ModelMatchOptions): vo
   const { tolerance, relative = 0, grace, model, name = `${sensorName} matches the model` } = options ?? {};
   const { marks, inputs } = currentTrace();
   const sensors = marks.filter(({ role }) => role === 'sensor');
-  const mark = sensors.find((each) => each.name === sensorName);
-  if (!mark)
-    throw unknownName(
-      'earlier sensor',
-      String(sensorName),
-      sensors.map((each) => each.name),
-    );
+  const mark = sensors[indexNamed('earlier sensor', String(sensorName), sensors)];
   if (tolerance === undefined) throw blockError(`has a matchesModel('${sensorName}') with no tolerance.`);
   const live = inputs.find((input) => input.name === sensorName)?.value;
   check('Matches Model', model ?? 0, {

@@ -1,6 +1,6 @@
 import { type Patch, produceWithPatches } from 'immer';
 import { FIRST_PARAM_SLOT, type Program, TICK_SLOT } from '../compile/program.ts';
-import { InputError, unknownName, wholeNumber } from '../errors.ts';
+import { InputError, indexNamed, wholeNumber } from '../errors.ts';
 import { paramValue } from '../settings.ts';
 import type { Quantity } from '../units.ts';
 
@@ -80,13 +80,7 @@ export class Tuner {
     if (patch?.path?.length !== 2 || patch.path[0] !== 'params')
       throw new InputError('A retune can only set parameters, one by one. Anything else shapes the diagram.');
     const name = String(patch.path[1]);
-    const index = this.params.findIndex((param) => param.name === name);
-    if (index < 0)
-      throw unknownName(
-        'parameter',
-        name,
-        this.params.map((param) => param.name),
-      );
+    const index = indexNamed('parameter', name, this.params);
     return { slot: FIRST_PARAM_SLOT + index, value: paramValue(name, patch.value, this.params[index].unit) };
   }
 }

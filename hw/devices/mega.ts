@@ -1,5 +1,5 @@
 import { type Acs712Variant, acs712Sensitivity } from '../../blocks/instruments.ts';
-import { InputError } from '../../engine/errors.ts';
+import { InputError, positive } from '../../engine/errors.ts';
 import { inUnit, type Quantity } from '../../engine/index.ts';
 import type { Device, DeviceHost, Driver } from '../device.ts';
 import { emulateMega } from '../emulators/mega.ts';
@@ -45,10 +45,6 @@ function calibrate({
   divider = 3,
   topSpeed = 0.58,
 }: MegaSettings): Calibration {
-  const positive = (what: string, value: number): number => {
-    if (value > 0 && value < Infinity) return value;
-    throw new InputError(`${what} must be above 0, not ${value}.`);
-  };
   if (acs712 === undefined)
     throw new InputError("State the ACS712's variant, which is on its chip: --acs712 5, 20 or 30.");
   return {

@@ -1,5 +1,5 @@
 import type { Robot } from '../../blocks/index.ts';
-import { choose } from '../../engine/errors.ts';
+import { choose, positive } from '../../engine/errors.ts';
 import { InputError, inUnit } from '../../engine/index.ts';
 import { CREATE2_MAH_PER_STEP } from '../robots/create2.ts';
 import { robots } from '../robots/index.ts';
@@ -72,8 +72,8 @@ export function basisOf(
   if (!(robot?.floors && robot.battery && robot.wheelBase > 0 && robot.turnShare > 0))
     throw new InputError('A robot needs a name, a wheelBase, a speed, a turnShare, a battery and floors.');
   const { floor = Object.keys(robot.floors)[0] } = asked;
-  const speed = inUnit(asked.speed ?? robot.speed, 'm/s', 'The speed');
-  if (!(speed > 0 && speed < Infinity)) throw new InputError(`The speed must be above 0, not ${asked.speed}.`);
+  const wanted = asked.speed ?? robot.speed;
+  const speed = positive('The speed', inUnit(wanted, 'm/s', 'The speed'), wanted);
   const driving = { robot, floor, speed, tick };
   const tariffs = measureTariffs(cellSize, driving);
   const [straight, quarterTurn, aboutTurn] = [0, 1, 2].map((kind) => ({

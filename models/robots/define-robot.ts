@@ -6,7 +6,7 @@ import { type Channel, type Network, network } from '../../blocks/neural.ts';
 import type { Drivetrain, Robot } from '../../blocks/robot/robot.ts';
 import { mux } from '../../blocks/routing.ts';
 import { checkSettings } from '../../blocks/settings.ts';
-import { choose, InputError } from '../../engine/errors.ts';
+import { choose, InputError, positive } from '../../engine/errors.ts';
 import { defineBlock, type Input, op, type Signal, type Value } from '../../engine/index.ts';
 import { conversionFactor, inUnit, type Quantity } from '../../engine/units.ts';
 
@@ -117,11 +117,8 @@ function drivetrainOf(net: Network, { inputs = {}, outside, ...named }: Wiring):
   };
 }
 
-function positive(quantity: Quantity, unit: string, what: string): number {
-  const value = inUnit(quantity, unit, `A robot's ${what}`);
-  if (!(value > 0 && value < Infinity)) throw new InputError(`A robot's ${what} must be above 0, not ${quantity}.`);
-  return value;
-}
+const sized = (quantity: Quantity, unit: string, what: string): number =>
+  positive(`A robot's ${what}`, inUnit(quantity, unit, `A robot's ${what}`), quantity);
 
 /**
  * A differential-drive robot from a trained network for each floor.
@@ -142,9 +139,9 @@ export function defineRobot(spec: RobotSpec): Robot {
   });
   return {
     name,
-    wheelBase: positive(wheelBase, 'm', 'wheelBase'),
-    speed: positive(speed, 'm/s', 'speed'),
-    turnShare: positive(turnShare, '', 'turnShare'),
+    wheelBase: sized(wheelBase, 'm', 'wheelBase'),
+    speed: sized(speed, 'm/s', 'speed'),
+    turnShare: sized(turnShare, '', 'turnShare'),
     battery,
     floors: Object.fromEntries(drivetrains),
   };

@@ -1,9 +1,7 @@
-import { availableParallelism } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
-import { wholeNumber } from '../../engine/errors.ts';
+import { startThreads, threadCount, withoutThreads } from '../../engine/threads.ts';
 import { type Column, checkData, type DataSet } from './data.ts';
 import { type FitOptions, Fitting } from './fitting.ts';
-import { type FoldSetup, type FoldTask, foldPredictor } from './fold-predictor.ts';
+import { type FoldTask, foldPredictor } from './fold-predictor.ts';
 import { countingTo, defaultHoldOut, foldsOf, type HoldOut } from './folds.ts';
 import { meanScores, type Scores, type Validation, validationOf } from './scores.ts';
 
@@ -26,25 +24,6 @@ export interface CrossValidation extends Scores {
 
 export type Validate = (changes?: FitOptions, mostRows?: number) => Promise<CrossValidation>;
 
-interface Pool {
-  run(task: FoldTask): Promise<Float64Array[]>;
-  destroy(): Promise<void>;
-}
-
-async function poolFor(setup: FoldSetup, workers: number): Promise<Pool> {
-  if (workers === 1) {
-    const predict = foldPredictor(setup);
-    let last: Promise<unknown> = Promise.resolve();
-    return {
-      run: (task) => (last = last.then(() => setImmediate()).then(() => predict(task))) as Promise<Float64Array[]>,
-      async destroy() {},
-    };
-  }
-  const { Tinypool } = await import('tinypool');
-  const filename = new URL('./validation-worker.js', import.meta.url).href;
-  return new Tinypool({ filename, minThreads: workers, maxThreads: workers, workerData: setup });
-}
-
 /** Lends `work` a function that cross-validates a network on these data, with the folds shared among threads. */
 export async function withValidator<T>(
   data: DataSet,
@@ -52,7 +31,7 @@ export async function withValidator<T>(
   work: (validate: Validate) => Promise<T>,
 ): Promise<T> {
   const rows = checkData(data);
-  const { folds: count = Math.min(rows, data.runs ? 5 : 10), workers = availableParallelism() } = options;
+  const { folds: count = Math.min(rows, data.runs ? 5 : 10) } = options;
   const {
     hidden,
     activation,
@@ -68,7 +47,15 @@ export async function withValidator<T>(
   const folds = foldsOf(data, count, holdOut, seed);
   const plain = ({ name, values }: Column): Column => ({ name, values: new Float64Array(values) });
   const setup = { data: { inputs: data.inputs.map(plain), outputs: data.outputs.map(plain), runs: data.runs }, folds };
-  const pool = await poolFor(setup, wholeNumber('The number of workers', workers, 1, 1024));
+  const workers = threadCount(options.workers);
+  const pool =
+    workers === 1
+      ? withoutThreads(foldPredictor(setup))
+      : await startThreads<FoldTask, Float64Array[]>(
+          new URL('./validation-worker.js', import.meta.url),
+          workers,
+          setup,
+        );
 
   const validate: Validate = async (changes, mostRows = rows) => {
     const predicted = await Promise.all(
@@ -91,6 +78,6 @@ export async function withValidator<T>(
   try {
     return await work(validate);
   } finally {
-    await pool.destroy();
+    await pool.close();
   }
 }
