@@ -1,5 +1,5 @@
 import { RESULT_STATUS, RESULT_TICKS, RESULT_VALUES } from '../engine/run/batch.ts';
-import { csvText } from '../engine/run/csv.ts';
+import { csvText, numberFields } from '../engine/run/csv.ts';
 import { parseNumber } from '../engine/units.ts';
 import type { Results } from './chunk.ts';
 import { levelAt } from './design.ts';
@@ -13,12 +13,6 @@ export const labelField = (label: string): string => (parseNumber(label) === und
 export function writtenNumber(field: string): number | undefined {
   const number = Number(field);
   return field === '' || (Number.isNaN(number) && field !== 'NaN') ? undefined : number;
-}
-
-/** The digits that `String` gives, without its cache, which puts every new string where only a full collection frees it. */
-function numberFields(numbers: readonly number[]): string {
-  const text = JSON.stringify(numbers);
-  return text.includes('n') ? numbers.join() : text.slice(1, -1);
 }
 
 /** Gives the start of a run's row: all that is known before it runs. */

@@ -15,17 +15,24 @@ export function csvHeader(columns: readonly string[]): string {
   return `${columns.map(csvText).join(',')}\n`;
 }
 
+/** The digits that `String` gives, without its cache, which puts every new string where only a full collection frees it. */
+export function numberFields(numbers: readonly number[]): string {
+  const text = JSON.stringify(numbers);
+  return text.includes('n') ? numbers.join() : text.slice(1, -1);
+}
+
 /** One line a tick: its time, then the first `columns` numbers, in digits that read back exactly. */
 export function csvRows(
   { firstTick, count, width, numbers }: Rows,
   columns: number,
   secondsAt: (tick: number) => number,
 ): string {
+  const line = Array.from({ length: 1 + columns }, () => Number.NaN);
   let text = '';
   for (let row = 0; row < count; row++) {
-    text += secondsAt(firstTick + row);
-    for (let column = 0; column < columns; column++) text += `,${numbers[row * width + column]}`;
-    text += '\n';
+    line[0] = secondsAt(firstTick + row);
+    for (let column = 0; column < columns; column++) line[1 + column] = numbers[row * width + column];
+    text += `${numberFields(line)}\n`;
   }
   return text;
 }
