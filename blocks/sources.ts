@@ -52,10 +52,9 @@ export function sine(options: SineOptions = {}): Signal {
   } = checkSettings('Sine', options, 'amplitude frequency phase bias');
   return defineBlock('Sine', {
     output(_input, _state, { time }) {
-      const angle = op.add(
-        op.mul(2 * Math.PI, op.quantity(frequency, 'Hz', 'frequency'), time),
-        op.quantity(phase, 'rad', 'phase'),
-      );
+      const cycles = op.mul(op.quantity(frequency, 'Hz', 'frequency'), time);
+      // Without its whole cycles the angle stays small, so a late tick costs no more than an early one.
+      const angle = op.add(op.mul(2 * Math.PI, op.sub(cycles, op.trunc(cycles))), op.quantity(phase, 'rad', 'phase'));
       const middle = level(bias, 'bias');
       return op.add(middle, op.mul(level(amplitude, 'amplitude', middle.units[0]), op.sin(angle)));
     },
