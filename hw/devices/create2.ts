@@ -101,7 +101,6 @@ function open(host: DeviceHost): Driver {
     const seconds = followsGap ? undefined : FRAME_MILLISECONDS / 1000;
     followsGap = false;
     host.report({
-      ...travel([packets[PACKET.leftEncoder], packets[PACKET.rightEncoder]], seconds),
       current: (0 - packets[PACKET.current]) / 1000,
       voltage: packets[PACKET.voltage] / 1000,
       charge: packets[PACKET.charge],
@@ -109,6 +108,8 @@ function open(host: DeviceHost): Driver {
       bump: Number((bumps & 0b11) !== 0),
       'bumps[0]': (bumps >> 1) & 1,
       'bumps[1]': bumps & 1,
+      // V8 is many times slower to add names after a spread than before it.
+      ...travel([packets[PACKET.leftEncoder], packets[PACKET.rightEncoder]], seconds),
     });
   };
   const decode = frameDecoder(STREAMED, onFrame, () => {
