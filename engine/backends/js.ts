@@ -100,9 +100,29 @@ return { memory: m, prepare, advance };`;
   return { plan, source };
 }
 
+/** Steppers whose runs have ended, newest last. V8 has already compiled and optimised their code. */
+const spares: { source: string; data: Float64Array; stepper: Stepper }[] = [];
+const [MOST_SPARES, MOST_SPARE_NUMBERS] = [8, 1 << 18];
+const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
+
+/** Offers a stepper, which nothing may touch again, to the next run of the same code and data. */
+export function spareJsStepper(program: Program, stepper: Stepper): void {
+  const { data, hosts } = program;
+  if (hosts.length > 0 || stepper.memory.length + data.length > MOST_SPARE_NUMBERS) return;
+  if (spares.push({ source: generateJs(program).source, data, stepper }) > MOST_SPARES) spares.shift();
+}
+
 /** The `js` back end: starts at once and needs no tools. */
 export function jsStepper(program: Program, callHost?: HostCall): Stepper {
   const { plan, source } = generateJs(program);
+  const spare = spares.findLastIndex(
+    (each) =>
+      each.source === source &&
+      each.stepper.memory.length === plan.memorySize &&
+      bytesOf(each.data).equals(bytesOf(program.data)),
+  );
+  if (spare >= 0) return spares.splice(spare, 1)[0].stepper;
   const m = new Float64Array(plan.memorySize);
   const hosts: (() => void)[] = [];
   for (const [id, home] of plan.homes) {

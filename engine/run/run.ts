@@ -46,7 +46,11 @@ export interface RunOptions extends StartOptions, LengthOptions, Steering {
 export async function run(scenario: Scenario, options: RunOptions = {}): Promise<RunResult> {
   const simulation = start(scenario, options);
   const length = (options.signal ? lengthOf : finiteLength)(simulation.compiled, options);
-  const driven = (onRows?: (rows: Rows) => void) => lastValueFrom(drive(simulation, length, onRows, Infinity, options));
+  const driven = async (onRows?: (rows: Rows) => void): Promise<RunResult> => {
+    const result = await lastValueFrom(drive(simulation, length, onRows, Infinity, options));
+    if (!options.onStart) Simulation.recycle(simulation);
+    return result;
+  };
   options.onStart?.(simulation);
   if (options.out === undefined) return driven(options.onRows);
   const [columns, secondsAt] = [columnsOf(simulation.program.outputs), tickClock(simulation.program.tickNs)];

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { generateJs, jsStepper } from '../backends/js.ts';
+import { generateJs, jsStepper, spareJsStepper } from '../backends/js.ts';
 import { nativeStepper } from '../backends/native-single.ts';
 import { rowWidth, type Stepper, scratchStart } from '../backends/stepper.ts';
 import { type Compiled, refuseHidden } from '../compile/compile.ts';
@@ -216,6 +216,11 @@ export class Simulation {
   /** Unsubscribes the RxJS operators that serve as blocks. */
   close(): void {
     for (const host of this.hosts.splice(0)) host.stop?.();
+  }
+
+  /** Gives up its code and memory to a later run of the same diagram. Only for a simulation that nobody else holds. */
+  static recycle({ backend, program, stepper }: Simulation): void {
+    if (backend === 'js') spareJsStepper(program, stepper);
   }
 
   private get identity(): string {

@@ -149,4 +149,28 @@ test('native and snapshots refuse JavaScript blocks by name', async () => {
   await assertRefused(() => start(diagram).snapshot(), /"Cube Root"/);
 });
 
+test('frames carry any name, and vectors as arrays', async () => {
+  const name = '"}; a\\b\n`';
+  const diagram = scenario({ diagram: () => ({ [name]: series([5, 6]), pair: mux(series([1, 2]), 3) }) });
+  assert.equal((await all(simulate(diagram, { ticks: 2 })))[1].values, { [name]: 6, pair: [2, 3] });
+  assert.equal((await all(observe(diagram, 'pair', { ticks: 2 }))).flat(), [1, 3, 2, 3]);
+});
+
+test('runs of the same code share no state, data or parameters, in turn or at once', async () => {
+  const totalling = (values) =>
+    scenario({
+      tick: 1,
+      params: { k: 1 },
+      diagram: ({ params }) => ({ y: sum(series(values), params.k).pipe(integrator()) }),
+    });
+  const total = async (values, options) => (await run(totalling(values), { ticks: 3, ...options })).final.y;
+  let kept;
+  assert.is(await total([1, 2, 3], { onStart: (simulation) => (kept = simulation) }), 5);
+  assert.is(await total([1, 2, 3], { set: { k: 10 } }), 23);
+  assert.is(await total([1, 2, 3]), 5);
+  assert.is(await total([4, 5, 6]), 11);
+  assert.equal(await Promise.all([2, 3, 4].map((k) => total([1, 2, 3], { set: { k } }))), [7, 9, 11]);
+  assert.equal(kept.values, { y: 5 });
+});
+
 test.run();
