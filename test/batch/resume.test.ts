@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { failWhen, scenario, stopWhen } from 'tickwire';
-import { sweep } from 'tickwire/batch';
+import { optimize, sweep } from 'tickwire/batch';
 import { greaterThan, lessThan, noise, product } from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -109,6 +109,24 @@ test('a note of version 1 is read', async () => {
   );
   assert.match(refusal, /partial: the scenario or its settings changed since/);
 });
+
+const echo = scenario({ params: { x: 0 }, diagram: ({ params }) => ({ y: params.x }) });
+const CHECKPOINTS = {
+  sweep: (options) => sweep(echo, { vary: { x: [1, 2, 3] }, seeds: 2, ticks: 1, ...options }),
+  search: (options) =>
+    optimize(echo, { minimize: 'y', over: { x: { from: 1, to: 2 } }, evaluations: 24, ticks: 1, ...options }),
+};
+
+for (const [name, work] of Object.entries(CHECKPOINTS)) {
+  test(`a ${name} goes on from a checkpoint of version 1`, async () => {
+    const [folder, notices] = [folderWith(), []];
+    const [out, whole] = [join(folder, 'rows.csv'), join(folder, 'whole.csv')];
+    for (const ending of ['partial', 'resume']) cpSync(`test/fixtures/${name}-v1.csv.${ending}`, `${out}.${ending}`);
+    assert.equal(await work({ out, onNotice: (notice) => notices.push(notice) }), await work({ out: whole }));
+    assert.match(notices.join(), /Resuming .*: 4 /);
+    assert.is(readFileSync(out, 'utf8'), readFileSync(whole, 'utf8'));
+  });
+}
 
 const cwd = folderWith({
   'walk.ts': `import { scenario } from 'tickwire';
