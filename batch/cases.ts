@@ -4,8 +4,9 @@ import { Table } from '../blocks/logs/table.ts';
 import { InputError, messageOf } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { paramValue } from '../engine/settings.ts';
+import { tidy } from '../engine/tidy.ts';
 import { inUnit } from '../engine/units.ts';
-import { isParam, paramUnit, tidy, withUnit } from './range.ts';
+import { isParam, paramUnit, withUnit } from './range.ts';
 
 /** Headings of columns that are for people. Any other unknown heading may be a misspelt setting. */
 const NOTES = /^(remarks?|notes?|comments?|description|name|label|case|id)$/i;

@@ -1,6 +1,7 @@
 import { InputError, wholeNumber } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { paramValue } from '../engine/settings.ts';
+import { tidy } from '../engine/tidy.ts';
 import { type Quantity, readQuantity } from '../engine/units.ts';
 
 /** The numbers between two ends: `count` of them, both ends included, or without a count all of them. */
@@ -68,15 +69,6 @@ export class Span {
     const even = stepsBetween(this.from, this.to, count);
     return this.log ? (index) => (index === 0 ? this.from : tidy(this.at(index / (count - 1)))) : even;
   }
-}
-
-/** The powers of ten that a double holds exactly. */
-const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
-
-/** Fifteen digits, so that 0.1 + 0.2 reads 0.3. Going through text would take longer than a short run. */
-export function tidy(value: number): number {
-  const scale = POWERS[14 - Math.floor(Math.log10(Math.abs(value)))];
-  return scale ? Math.round(value * scale) / scale : Number(value.toPrecision(15));
 }
 
 function stepsBetween(from: number, to: number, count: number): (index: number) => number {

@@ -1,5 +1,6 @@
 import { create, type Unit, unitDependencies } from 'mathjs';
 import { InputError } from './errors.ts';
+import { tidy } from './tidy.ts';
 
 /** An SI number, or text with a unit such as `'26 ms'`. */
 export type Quantity = number | string;
@@ -22,9 +23,6 @@ function tryParse(text: string): Unit | undefined {
   }
   return parsed.get(text);
 }
-
-/** Unit conversion leaves noise in the last bits ('26 ms' gives 0.026000000000000002); 15 digits drop it. */
-const tidy = (value: number): number => Number(value.toPrecision(15));
 
 /** The number that `text` spells, or undefined. Unlike `Number`, it takes neither blanks nor hexadecimal. */
 export function parseNumber(text: string): number | undefined {

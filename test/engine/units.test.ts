@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { inUnit } from 'tickwire';
 import { constant, convert, saturation, sum } from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { tidy } from '../../engine/tidy.ts';
 import { assertNear, assertRefused, firstTicks } from '../support.ts';
 
 const SAME_WARMTH = [
@@ -33,5 +35,18 @@ test('two temperature scales are not mixed, though their degrees are alike', () 
     () => firstTicks(1, () => sum(constant(1, { unit: 'degC' }), constant(1, { unit: 'K' }))),
     /combines degC with K/,
   ));
+
+test('tidy rounds as toPrecision does', () => {
+  const nearPowerOfTen = fc
+    .tuple(fc.integer({ min: -9, max: 15 }), fc.integer({ min: -40, max: 40 }))
+    .map(([power, steps]) => 10 ** power * (1 + steps * 2 ** -53));
+  const quotient = fc.tuple(fc.integer(), fc.integer({ min: 1 })).map(([above, below]) => above / below);
+  fc.assert(
+    fc.property(fc.oneof(fc.double(), nearPowerOfTen, quotient), (value) =>
+      Object.is(tidy(value), Number(value.toPrecision(15))),
+    ),
+    { seed: 1, numRuns: 20_000 },
+  );
+});
 
 test.run();
