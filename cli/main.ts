@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../engine/errors.ts';
 import { version } from '../package.json';
+import { guardOutputs } from './guard-outputs.ts';
 import { EXIT } from './output.ts';
 
 /** The files in `commands/`, as the build finds them. */
@@ -12,6 +13,7 @@ export async function main(args: string[]): Promise<void> {
     .description('Runs, sweeps and rigs discrete-time block diagrams.')
     .version(version)
     .exitOverride()
+    .hook('preAction', (_, command) => guardOutputs(command))
     .addHelpText('after', '\nExample:\n  tickwire run scenarios/create2-search.ts --seed 7');
 
   // A reader that has had enough, such as head, is no error.

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { guessAt, InputError, messageOf } from './errors.ts';
 
@@ -27,10 +27,23 @@ export function onFile<T>(action: 'read' | 'write', path: string, operation: () 
   }
 }
 
+let reserved: readonly string[] = [];
+
+/** Names the files that a command will write. Only a running scenario knows what it reads, so readers do the check. */
+export function reserveOutputs(paths: readonly string[]): void {
+  reserved = paths.map((path) => resolve(path));
+}
+
+export function refuseIfOutput(path: string): void {
+  if (reserved.includes(resolve(path)))
+    throw new InputError(`${path} is an input, and the output would replace it. Give the output another name.`);
+}
+
 /** A whole file, refused at once when it is larger than `limitMegabytes`. */
 export function readBytes(path: string, limitMegabytes: number): Buffer {
   return onFile('read', path, () => {
     const megabytes = statSync(path).size / 1e6;
+    refuseIfOutput(path);
     if (megabytes > limitMegabytes) {
       throw new InputError(
         `${path} has ${Math.ceil(megabytes)} MB, and the limit for such a file is ${limitMegabytes} MB.`,

@@ -14,6 +14,27 @@ test('init writes a scenario that runs, and never replaces a file', () => {
   assert.is(readFileSync(join(cwd, 'mine.ts'), 'utf8'), 'my work');
 });
 
+test('an output never replaces the scenario or a file that is read', () => {
+  const files = {
+    'log.csv': 'time,a,b\n0,1,2\n1,2,3\n',
+    'old.rec': readFileSync('test/fixtures/recording-v1.rec', 'utf8'),
+    'mine.ts': `import { scenario } from 'tickwire'; import { fromLog } from 'tickwire/blocks';
+      export default scenario({ diagram: () => ({ a: fromLog('./log.csv').a }) });`,
+  };
+  const cwd = folderWith(files);
+  for (const line of [
+    'run mine.ts --report mine.ts',
+    'run mine.ts --out log.csv',
+    'run mine.ts --replay old.rec --out ./old.rec',
+    'train log.csv --inputs a --outputs b --out log.csv',
+  ]) {
+    const { status, stderr } = tickwire(line.split(' '), { cwd });
+    assert.match(stderr, 'would replace it', line);
+    assert.is(status, 2);
+  }
+  for (const [name, text] of Object.entries(files)) assert.is(readFileSync(join(cwd, name), 'utf8'), text);
+});
+
 test('each --help has an example of its command', () => {
   for (const name of readdirSync('cli/commands').map((file) => file.replace('.ts', ''))) {
     assert.match(tickwire([name, '--help']).stdout, new RegExp(`Examples?:\\n.*tickwire ${name}`), name);

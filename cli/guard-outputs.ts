@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { InputError } from '../engine/errors.ts';
+import { refuseIfOutput, reserveOutputs } from '../engine/files.ts';
+
+const OUTPUT_OPTIONS = ['out', 'report', 'junit', 'svg', 'data'];
+
+/** Keeps a slip such as `run a.ts --out a.ts` from replacing a scenario, or a file that the command reads. */
+export function guardOutputs(command: Command): void {
+  const flags = command.opts();
+  const outputs = OUTPUT_OPTIONS.map((name) => flags[name]).filter((path) => typeof path === 'string');
+  const source = outputs.find((path) => /\.[cm]?[jt]s$/i.test(path) && existsSync(path));
+  if (source) throw new InputError(`${source} is source code, and the output would replace it. Give another name.`);
+  reserveOutputs(outputs);
+  // A recording is streamed, so no whole-file reader sees it.
+  if (flags.replay) refuseIfOutput(flags.replay);
+}
