@@ -2,7 +2,6 @@ import { accessSync, constants } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { LogOptions } from '../../blocks/index.ts';
-import { InputError } from '../../engine/errors.ts';
 import { onFile } from '../../engine/files.ts';
 import {
   logData,
@@ -109,8 +108,7 @@ function summary(result: Training | Search): object {
 }
 
 /** Finds out now, and not after a long search, that the network cannot be saved. */
-function checkTarget(out: string, logs: readonly string[]): void {
-  if (logs.some((log) => resolve(log) === resolve(out))) throw new InputError(`--out would overwrite the log ${out}.`);
+function checkTarget(out: string): void {
   onFile('write', out, () => accessSync(dirname(resolve(out)), constants.W_OK));
 }
 
@@ -155,7 +153,7 @@ export function define(command: Command): void {
     .action(async (logs: string[], flags: TrainFlags) => {
       const { inputs, outputs, columns, decimal, time, timeUnit, period, search, out, json, report, ...options } =
         flags;
-      if (out !== undefined) checkTarget(out, logs);
+      if (out !== undefined) checkTarget(out);
       const data = logData(logs, { inputs, outputs, columns, decimal, time, timeUnit, period });
       const fit = async (): Promise<Training | Search> => {
         const result = await withProgress<Training | Search>('step', (onProgress) =>

@@ -69,7 +69,7 @@ test('a mistake exits with 2, names its cause, and writes nothing', () => {
     'ramp.csv --inputs speed --outputs speed': /twice/,
     'ramp.csv --inputs speed --outputs current --hidden 4 --search': /cannot be used with/,
     'ramp.csv --inputs speed --outputs current --hidden 2.5': /whole number/,
-    'ramp.csv --inputs speed --outputs current --out ramp.csv': /would overwrite/,
+    'ramp.csv --inputs speed --outputs current --out ramp.csv': /would replace it/,
   };
   for (const [line, message] of Object.entries(mistakes)) {
     const { status, stderr } = train(`--out never.json ${line}`);
