@@ -84,22 +84,3 @@ export function linspace(from: number, to: number, count: number): number[] {
 
 /** A number as `set` takes it. */
 export const withUnit = (value: number, unit: string | undefined): Quantity => (unit ? `${value} ${unit}` : value);
-
-/** Reads `from:to`, `from:to:count`, either with `:log`, or a list such as `carpet,hard-floor` or `[1,2],[3,4]`. */
-function parseOne(name: string, text: string): Choices {
-  const parts = text.split(':').map((part) => part.trim());
-  if (parts.length === 1 || Number.isNaN(Number.parseFloat(text))) {
-    const levels = text.split(/,(?![^[]*\])/).map((level) => level.trim());
-    if (levels.includes('')) throw new InputError(`The list for "${name}" has an empty value: "${text}".`);
-    return levels;
-  }
-  const log = parts.at(-1) === 'log';
-  const [from, to, count, ...rest] = log ? parts.slice(0, -1) : parts;
-  if (to === undefined || rest.length > 0 || (count !== undefined && !/^\d+(e\d+)?$/.test(count)))
-    throw new InputError(`The range for "${name}" must be from:to or from:to:count, as in 0.1:0.2:64, not "${text}".`);
-  return { from, to, log, ...(count && { count: Number(count) }) };
-}
-
-/** Reads ranges and lists as the command line spells them. */
-export const parseChoices = (texts: Readonly<Record<string, string>> = {}): Record<string, Choices> =>
-  Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, parseOne(name, text)]));

@@ -1,6 +1,6 @@
-import { choose } from '../engine/errors.ts';
+import { checkSettings, choose } from '../engine/errors.ts';
 import { type Block, defineBlock, type Input, op, type Value } from '../engine/index.ts';
-import { checkSettings, type Level, level, limited } from './settings.ts';
+import { type Level, level, limited } from './settings.ts';
 import { withDefaults } from './shapes.ts';
 
 /** How much of a tick's input each method takes in on that same tick. */

@@ -1,6 +1,7 @@
+import { checkSettings } from '../engine/errors.ts';
 import { type Block, defineBlock, type Execution, op, type Signal, subsystem, type Value } from '../engine/index.ts';
 import { type DelayLine, delayLine, sampleCount } from './delay-line.ts';
-import { checkSettings, type Level, level } from './settings.ts';
+import { type Level, level } from './settings.ts';
 
 /** Delays its input by one tick: y = x, x⁺ = u. x starts at `initial`, 0. */
 export function unitDelay(options: { initial?: Level } = {}): Block {

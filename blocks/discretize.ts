@@ -1,4 +1,4 @@
-import { choose } from '../engine/errors.ts';
+import { checkSettings, choose } from '../engine/errors.ts';
 import { type Block, blockError } from '../engine/index.ts';
 import { linearSystem, listOf, type Matrices, matricesOf, proper, type Ratio, type StateSpace } from './linear.ts';
 import {
@@ -13,7 +13,6 @@ import {
   scaled,
   times,
 } from './matrix-algebra.ts';
-import { checkSettings } from './settings.ts';
 
 type Rule = (model: Matrices, dt: number, initial: readonly Entry[]) => StateSpace;
 

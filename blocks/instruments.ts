@@ -1,4 +1,4 @@
-import { choose } from '../engine/errors.ts';
+import { checkSettings, choose } from '../engine/errors.ts';
 import {
   blockError,
   defineBlock,
@@ -10,7 +10,6 @@ import {
   type Value,
 } from '../engine/index.ts';
 import { noise } from './noise.ts';
-import { checkSettings } from './settings.ts';
 
 /** The sensor's range, in amperes either way. */
 export type Acs712Variant = 5 | 20 | 30;

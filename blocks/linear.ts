@@ -1,7 +1,6 @@
-import { InputError } from '../engine/errors.ts';
+import { checkSettings, InputError } from '../engine/errors.ts';
 import { type Block, blockError, defineBlock, op, type Value } from '../engine/index.ts';
 import type { Entry, Rows } from './matrix-algebra.ts';
-import { checkSettings } from './settings.ts';
 
 /** A ratio of polynomials. A lone number is a polynomial of degree 0. */
 export interface Ratio {

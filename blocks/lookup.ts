@@ -1,5 +1,6 @@
+import { checkSettings } from '../engine/errors.ts';
 import { type Block, blockError, defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
-import { checkSettings, ordered } from './settings.ts';
+import { ordered } from './settings.ts';
 import { combining } from './shapes.ts';
 import { type Entries, reader } from './tables.ts';
 

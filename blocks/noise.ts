@@ -1,6 +1,5 @@
-import { choose } from '../engine/errors.ts';
+import { checkSettings, choose } from '../engine/errors.ts';
 import { type BlockContext, defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
-import { checkSettings } from './settings.ts';
 
 export interface NoiseOptions {
   /** By default `uniform` if `min` or `max` is given, and otherwise `normal`. */

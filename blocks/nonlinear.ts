@@ -1,5 +1,6 @@
+import { checkSettings } from '../engine/errors.ts';
 import { type Block, defineBlock, type Input, op, type Value } from '../engine/index.ts';
-import { checkSettings, type Level, level, limited, ordered } from './settings.ts';
+import { type Level, level, limited, ordered } from './settings.ts';
 
 /** y = u, kept between `min` and `max`. Either may be left out. */
 export function saturation(options: { min?: Level; max?: Level }): Block {

@@ -1,7 +1,7 @@
-import { choose, InputError } from '../engine/errors.ts';
+import { checkSettings, choose, InputError } from '../engine/errors.ts';
 import { type Block, defineBlock, type Input, op, type Value } from '../engine/index.ts';
 import { type Method, SHARE_NOW } from './calculus.ts';
-import { checkSettings, type Level, level, limited } from './settings.ts';
+import { type Level, level, limited } from './settings.ts';
 
 export interface PidOptions {
   /** The proportional gain. A gain that is left out is 0. */

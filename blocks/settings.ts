@@ -2,8 +2,6 @@ import { currentAuthor } from '../engine/graph/expr.ts';
 import { blockError, type Input, type Operand, op, type Quantity, type Signal, type Value } from '../engine/index.ts';
 import { readQuantity } from '../engine/units.ts';
 
-export { checkSettings } from '../engine/errors.ts';
-
 /** A setting that is compared with, or stands in for, a signal: a number, a signal, or text such as `'2 A'`. */
 export type Level = Input | string;
 /** Seconds, text such as `'26 ms'`, or a signal. */

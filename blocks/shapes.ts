@@ -1,3 +1,4 @@
+import { checkSettings } from '../engine/errors.ts';
 import { isSignal } from '../engine/graph/signal.ts';
 import {
   type Block,
@@ -8,7 +9,6 @@ import {
   type Signal,
   type Value,
 } from '../engine/index.ts';
-import { checkSettings } from './settings.ts';
 
 /** A block with any number of inputs and no state. */
 export const combining =

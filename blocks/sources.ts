@@ -1,5 +1,6 @@
+import { checkSettings } from '../engine/errors.ts';
 import { blockError, defineBlock, type Input, op, type Quantity, type Signal } from '../engine/index.ts';
-import { checkSettings, hasReached, inNanoseconds, type Level, level, ordered, type Time } from './settings.ts';
+import { hasReached, inNanoseconds, type Level, level, ordered, type Time } from './settings.ts';
 import { type Entries, reader } from './tables.ts';
 
 /** y = `value`: a number, a vector, or text with a unit. */

@@ -1,7 +1,7 @@
-import { InputError, unknownName } from '../engine/errors.ts';
+import { checkSettings, InputError, unknownName } from '../engine/errors.ts';
 import { defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
 import { listOf } from './linear.ts';
-import { checkSettings, hasReached, type Level, level, type Time } from './settings.ts';
+import { hasReached, type Level, level, type Time } from './settings.ts';
 
 export interface Transition<State extends string = string> {
   /** One state or several. Left out, it is every state but `to`. */

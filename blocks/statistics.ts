@@ -1,6 +1,6 @@
+import { checkSettings } from '../engine/errors.ts';
 import { type Block, defineBlock, type Input, op, type Value } from '../engine/index.ts';
 import { type DelayLine, delayLine, sampleCount } from './delay-line.ts';
-import { checkSettings } from './settings.ts';
 import { withDefaults } from './shapes.ts';
 
 export interface RunningOptions {

@@ -1,5 +1,7 @@
+import { count, percent, readableTime, shortNumber } from '../engine/format.ts';
 import { type Budget, heatMapText, type Prediction } from '../models/index.ts';
-import { count, readableTime, shortNumber, table } from './output.ts';
+import { CREATE2_MAH_PER_STEP } from '../models/robots/create2.ts';
+import { table } from './output.ts';
 
 /** Rounded up, so that the figure shown is itself enough. */
 function charge(mAh: number, round = Math.ceil): string {
@@ -7,8 +9,6 @@ function charge(mAh: number, round = Math.ceil): string {
   return `${count(Number(whole))}${decimals ? `.${decimals}` : ''} mAh`;
 }
 
-/** Rounded down, so that nothing uncertain shows as 100%. */
-const percent = (chance: number): string => `${Math.floor(chance * 1e4 + 1e-6) / 100}%`;
 const confidenceOf = ({ confidence }: { confidence: number }): string =>
   `${shortNumber(confidence * 100)}% confidence (${confidence})`;
 
@@ -23,7 +23,9 @@ function verdict({ charge: held, go, chance, reserve = 0, mAh, capacity = Infini
 }
 
 const paperRow = ({ paperMAh }: Budget | Prediction): string[][] =>
-  paperMAh === undefined ? [] : [["paper's rule", charge(paperMAh), '0.669792 mAh a step, whatever the turns']];
+  paperMAh === undefined
+    ? []
+    : [["paper's rule", charge(paperMAh), `${CREATE2_MAH_PER_STEP} mAh a step, whatever the turns`]];
 const UPPER_BOUND = 'an upper bound: every step priced as the dearest move';
 
 function figures(result: Budget): string[] {

@@ -8,6 +8,15 @@ export function numberArgument(text: string): number {
   return value;
 }
 
+export const commaList = (text: string): string[] => text.split(',').map((item) => item.trim());
+
+/** Gathers an option that lists names, and may be repeated. */
+export function names(text: string, earlier: string[] = []): string[] {
+  const given = commaList(text);
+  if (given.includes('')) throw new InvalidArgumentError('Write it as names with commas between, such as a,b.');
+  return [...earlier, ...given];
+}
+
 /** Gathers a repeated `NAME=VALUE` option. */
 export function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = /^\s*([^=]+?)\s*=\s*(.*?)\s*$/s.exec(text) ?? [];
@@ -41,12 +50,15 @@ export const withScenario = (command: Command): Command =>
     .option('--json', 'print one JSON object');
 
 /** What every command that runs a scenario takes. */
-export const withRunOptions = (command: Command): Command =>
+export const withLengthAndSeed = (command: Command): Command =>
   withScenario(command)
     .option('--ticks <n>', 'run at most this many ticks', numberArgument)
     .option('--for <time>', "run the ticks before this time, such as '3 s'")
-    .option('--seed <n>', 'the seed for random numbers (default: 0)', numberArgument)
-    .option('--backend <name>', 'auto, js or native (default: auto)');
+    .option('--seed <n>', 'the seed for random numbers (default: 0)', numberArgument);
+
+/** The same, off a rig. */
+export const withRunOptions = (command: Command): Command =>
+  withLengthAndSeed(command).option('--backend <name>', 'auto, js or native (default: auto)');
 
 /** The flags as the library's options. */
 export const runOptions = ({ ticks, for: duration, seed, backend, out }: RunFlags) => ({

@@ -1,4 +1,4 @@
-import { count, readableTime } from './output.ts';
+import { count, readableTime } from '../engine/format.ts';
 
 const WIDTH = 28;
 const REDRAW_MILLISECONDS = 100;

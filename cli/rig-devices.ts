@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { choose, InputError } from '../engine/errors.ts';
 import { compile, type Scenario } from '../engine/index.ts';
 import { deviceNamed } from '../hw/devices/index.ts';
 import { lines, type RigOptions } from '../hw/index.ts';
-import { assignments, numberArgument } from './options.ts';
+import { assignments, names, numberArgument } from './options.ts';
 
 export interface DeviceFlags extends Record<string, unknown> {
   device?: string;
@@ -12,12 +12,6 @@ export interface DeviceFlags extends Record<string, unknown> {
   auxPort?: string;
   auxColumns?: string[];
   auxBaud?: number;
-}
-
-export function names(text: string, earlier: string[] = []): string[] {
-  const given = text.split(',').map((name) => name.trim());
-  if (given.includes('')) throw new InvalidArgumentError('Write it as names with commas between, such as a,b.');
-  return [...earlier, ...given];
 }
 
 const numbersByName = (text: string, earlier: Record<string, number> = {}): Record<string, number> =>

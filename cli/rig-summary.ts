@@ -1,5 +1,5 @@
+import { count } from '../engine/format.ts';
 import type { RigResult, Wiring } from '../hw/index.ts';
-import { count } from './output.ts';
 
 const list = (names: readonly string[]): string => names.join(', ') || 'none';
 

@@ -1,6 +1,7 @@
+import { count, readableTime, shortNumber, unitOf } from '../engine/format.ts';
 import type { RunResult } from '../engine/index.ts';
 import type { Sparklines } from '../view/sparklines.ts';
-import { count, readableTime, shortNumber, table } from './output.ts';
+import { table } from './output.ts';
 
 const MOST_ELEMENTS = 8;
 
@@ -24,7 +25,7 @@ export function describeRun(result: RunResult, plots?: Sparklines): string[] {
   const { final, units, checks } = result;
   const rows = Object.entries(final).map(([name, value]) => [
     name,
-    `${shown(value)} ${Object.hasOwn(units, name) ? units[name] : ''}`,
+    `${shown(value)} ${unitOf(units, name) ?? ''}`,
     plotted(name, plots),
   ]);
   const verdicts = checks?.map(({ name, status, message }) => [

@@ -1,3 +1,5 @@
+import { xmlText } from '../engine/format.ts';
+
 /** HTML or SVG that is safe to put in a page as it is. */
 export class Markup {
   constructor(readonly text: string) {}
@@ -9,10 +11,7 @@ function render(content: Content): string {
   if (content instanceof Markup) return content.text;
   if (Array.isArray(content)) return content.map(render).join('');
   if (content === false || content === undefined) return '';
-  // XML has no way to write a control character.
-  return String(content)
-    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
-    .replace(/[^\P{Cc}\t\n]/gu, '\ufffd');
+  return xmlText(String(content));
 }
 
 /** A template in which every value is text, unless it is itself markup. `false` and `undefined` leave nothing. */

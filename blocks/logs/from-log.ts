@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
-import { choose, InputError } from '../../engine/errors.ts';
+import { checkSettings, choose, InputError } from '../../engine/errors.ts';
 import { onFile } from '../../engine/files.ts';
 import { defineBlock, op, type Signal, stopWhen, subsystem, type Value } from '../../engine/index.ts';
 import { besideCaller } from '../../engine/places.ts';
-import { checkSettings } from '../settings.ts';
 import { Log, type LogOptions } from './log.ts';
 
 export interface ReplayOptions extends LogOptions {

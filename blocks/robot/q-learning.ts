@@ -1,4 +1,4 @@
-import { wholeNumber } from '../../engine/errors.ts';
+import { checkSettings, wholeNumber } from '../../engine/errors.ts';
 import { authoredBy } from '../../engine/graph/expr.ts';
 import {
   defineBlock,
@@ -11,7 +11,6 @@ import {
   start,
   type Value,
 } from '../../engine/index.ts';
-import { checkSettings } from '../settings.ts';
 import { exitsOf, type GridMap, indexOf, strides } from './grid-map.ts';
 import { isExit, type Policy } from './walks.ts';
 

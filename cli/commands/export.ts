@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { loadScenario } from '../../engine/index.ts';
 import { type Exported, type ExportOptions, exportScenario, nameIn } from '../../export/write.ts';
 import { configure } from '../../models/settings.ts';
-import { example, numberArgument, type ScenarioFlags, withScenario } from '../options.ts';
+import { commaList, example, numberArgument, type ScenarioFlags, withScenario } from '../options.ts';
 import { print, table } from '../output.ts';
 
 type Flags = ScenarioFlags & Omit<ExportOptions, 'set'> & { whole?: boolean };
@@ -22,9 +22,7 @@ export function define(command: Command): void {
     .option('--format <name>', 'c or fmu (default: as --out ends, else c)')
     .option('--out <path>', 'a .c or .fmu file, or a folder (default: this folder)')
     .option('--name <name>', "what functions and types are called (default: the file's name)")
-    .option('--inputs <a,b>', 'the sensors or actuators that become inputs (default: every sensor)', (text) =>
-      text.split(',').map((name) => name.trim()),
-    )
+    .option('--inputs <a,b>', 'the sensors or actuators that become inputs (default: every sensor)', commaList)
     .addOption(new Option('--whole', 'no inputs: the diagram computes its own sensors').conflicts('inputs'))
     .option('--seed <n>', 'the seed that the model starts with (default: 0)', numberArgument)
     .option('--no-binary', 'an FMU of sources alone, which takes no compiler')

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { type Method, type OptimizeResult, optimize } from '../../batch/optimize.ts';
-import { parseChoices } from '../../batch/range.ts';
+import { count, evenlyPicked, headed, readableTime, shortValue, unitOf } from '../../engine/format.ts';
 import { loadScenario } from '../../engine/index.ts';
 import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-options.ts';
-import { assignments, example, numberArgument } from '../options.ts';
-import { count, EXIT, print, readableTime, shortNumber, table } from '../output.ts';
+import { parseChoices } from '../choices.ts';
+import { assignments, example, names, numberArgument } from '../options.ts';
+import { EXIT, print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { reported, type ViewFlags, withReport } from '../viewing.ts';
 
@@ -23,26 +24,18 @@ const FRONT_ROWS = 12;
 const ENDINGS = { converged: 'converged', target: 'reached its target', budget: 'spent its budget' };
 
 const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-const listed = (text: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...text.split(',').map((name) => name.trim()),
-];
-const shown = (value: number | string, unit?: string): string =>
-  `${typeof value === 'number' ? shortNumber(value) : value}${unit ? ` ${unit}` : ''}`;
+
+const shown = (value: number | string, unit?: string): string => `${shortValue(value)}${unit ? ` ${unit}` : ''}`;
 
 function describeFront({ front, aims }: OptimizeResult): string[] {
   if (front.length === 0) return [];
-  const rows = Math.min(FRONT_ROWS, front.length);
-  const some = Array.from(
-    { length: rows },
-    (_, row) => front[Math.round((row * (front.length - 1)) / Math.max(1, rows - 1))],
-  );
+  const some = evenlyPicked(front, FRONT_ROWS);
   return [
     '',
-    `The front has ${count(front.length, 'point')}${rows < front.length ? `. Here are ${rows}, and --json gives all` : ''}:`,
+    `The front has ${count(front.length, 'point')}${some.length < front.length ? `. Here are ${some.length}, and --json gives all` : ''}:`,
     ...table(
       [
-        [...aims.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)), ...Object.keys(front[0].varied)],
+        [...aims.map(({ name, unit }) => headed(name, unit)), ...Object.keys(front[0].varied)],
         ...some.map(({ varied, values }) => [...values, ...Object.values(varied)].map((value) => shown(value))),
       ],
       true,
@@ -68,12 +61,7 @@ function describe(result: OptimizeResult, seconds: number): string[] {
     ...describeFront(result),
     '',
     aims.length > 1 ? 'The most even compromise:' : 'The best:',
-    ...table(
-      Object.entries(best).map(([name, value]) => [
-        name,
-        shown(value, Object.hasOwn(units, name) ? units[name] : undefined),
-      ]),
-    ),
+    ...table(Object.entries(best).map(([name, value]) => [name, shown(value, unitOf(units, name))])),
     '',
     ...table([['', `on its ${count(seeds, 'seed')}`, `on ${check.seeds} fresh`], ...measured], true),
     ...(check.feasible
@@ -91,9 +79,9 @@ export function define(command: Command): void {
     .option(
       '--minimize <signal>',
       "a signal, time or ticks: its mean over the seeds, or as in 'p95(used)'; repeatable",
-      listed,
+      names,
     )
-    .option('--maximize <signal>', 'the same, to be made greatest', listed)
+    .option('--maximize <signal>', 'the same, to be made greatest', names)
     .option('--over <name=values>', 'from:to, from:to:log, from:to:count or a list; repeatable', assignments)
     .option('--require <condition>', "such as 'time < 600'; repeatable", repeated)
     .option('--method <name>', 'cma-es, ga or nsga2 (default: the one that suits)')

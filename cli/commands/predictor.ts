@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { writeWhole } from '../../engine/files.ts';
+import { count } from '../../engine/format.ts';
 import { InputError } from '../../engine/index.ts';
 import { csvHeader } from '../../engine/run/csv.ts';
 import { type PredictorSearch, paperRows, type SearchMethod, saveNetwork, trainPredictor } from '../../models/index.ts';
 import { example, numberArgument } from '../options.ts';
-import { count, print, table } from '../output.ts';
+import { print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
 interface PredictorFlags {

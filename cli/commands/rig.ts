@@ -3,8 +3,8 @@ import { loadScenario } from '../../engine/index.ts';
 import { type RigOptions, rig } from '../../hw/index.ts';
 import { configure } from '../../models/settings.ts';
 import { tapped } from '../../view/observe.ts';
-import { example, numberArgument, type RunFlags, runOptions, withScenario } from '../options.ts';
-import { type DeviceFlags, devicesFrom, names, withDeviceOptions } from '../rig-devices.ts';
+import { example, names, type RunFlags, runOptions, withLengthAndSeed } from '../options.ts';
+import { type DeviceFlags, devicesFrom, withDeviceOptions } from '../rig-devices.ts';
 import { describeLink, describeWiring } from '../rig-summary.ts';
 import { conclude, type VerdictFlags } from '../verdict.ts';
 import {
@@ -25,11 +25,9 @@ interface RigFlags extends RunFlags, DeviceFlags, VerdictFlags, ViewFlags {
 }
 
 export function define(command: Command): void {
-  withScenario(command)
+  withLengthAndSeed(command)
     .description('run a scenario in real time, on hardware or an emulation of it')
-    .option('--ticks <n>', 'run at most this many ticks', numberArgument)
-    .option('--for <time>', "run the ticks before this time, such as '3 s'")
-    .option('--seed <n>', 'the seed for random numbers (default: 0)', numberArgument)
+
     .option('--out <file.csv>', 'write every tick of the logged signals')
     .option('--record <file>', 'keep the raw bytes and tick times, for run --replay; never overwrites')
     .option('--junit <file.xml>', "write the scenario's checks as JUnit XML")

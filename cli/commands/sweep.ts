@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { Group, GroupValue } from '../../batch/groups.ts';
-import { parseChoices } from '../../batch/range.ts';
 import type { Statistics, SweepSummary } from '../../batch/summary.ts';
 import { sweep } from '../../batch/sweep.ts';
+import { count, evenlyPicked, headed, readableTime, shortNumber, shortValue, unitOf } from '../../engine/format.ts';
 import { loadScenario } from '../../engine/index.ts';
 import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-options.ts';
+import { parseChoices } from '../choices.ts';
 import { assignments, example, numberArgument } from '../options.ts';
-import { count, EXIT, print, readableTime, shortNumber, table } from '../output.ts';
+import { EXIT, print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { reported, type ViewFlags, withReport } from '../viewing.ts';
 
@@ -32,16 +33,11 @@ const HEADINGS: Record<keyof Statistics, string> = {
 const [GROUP_ROWS, GROUP_SIGNALS] = [24, 8];
 
 const shown = (value: GroupValue): string =>
-  typeof value === 'object'
-    ? `${shortNumber(value.from)} to ${shortNumber(value.to)}`
-    : typeof value === 'number'
-      ? shortNumber(value)
-      : value;
+  typeof value === 'object' ? `${shortNumber(value.from)} to ${shortNumber(value.to)}` : shortValue(value);
 
 function describeGroups(groups: readonly Group[], signals: readonly string[]): string[] {
   if (groups.length < 2) return [];
-  const rows = Math.min(GROUP_ROWS, groups.length);
-  const some = Array.from({ length: rows }, (_, row) => groups[Math.round((row * (groups.length - 1)) / (rows - 1))]);
+  const some = evenlyPicked(groups, GROUP_ROWS);
   const names = Object.keys(groups[0].varied);
   const cells = some.map((group) => [
     ...Object.values(group.varied).map(shown),
@@ -49,7 +45,7 @@ function describeGroups(groups: readonly Group[], signals: readonly string[]): s
     count(group.failed),
     ...signals.map((name) => (group.failed < group.runs ? shortNumber(group.signals[name].mean) : '')),
   ]);
-  const part = rows < groups.length ? ` (${rows} of ${groups.length}; --json gives all)` : '';
+  const part = some.length < groups.length ? ` (${some.length} of ${groups.length}; --json gives all)` : '';
   return [
     '',
     `Means by ${names.join(' and ')}${part}:`,
@@ -67,7 +63,7 @@ function describe(
     `${((100 * times) / runs).toFixed(1)}%`,
   ]);
   const rows = Object.entries(signals).map(([name, statistics]) => [
-    Object.hasOwn(units, name) ? `${name} (${units[name]})` : name,
+    headed(name, unitOf(units, name)),
     ...Object.keys(HEADINGS).map((key) => shortNumber(statistics[key as keyof Statistics])),
   ]);
   const heading =

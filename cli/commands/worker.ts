@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { serveQueue } from '../../batch/queue/serve.ts';
 import { InputError } from '../../engine/errors.ts';
+import { count } from '../../engine/format.ts';
 import { onNotice } from '../batch-options.ts';
 import { example, numberArgument } from '../options.ts';
-import { count, print } from '../output.ts';
+import { print } from '../output.ts';
 
 /** Resolves on the first signal. A second one then ends the process at once. */
 const askedToStop = (): Promise<void> =>

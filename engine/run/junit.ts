@@ -1,8 +1,8 @@
+import { xmlText } from '../format.ts';
 import type { RunResult } from './result.ts';
 
-/** XML 1.0 cannot hold most control characters at all. */
-const attribute = (text: string): string =>
-  `"${text.replace(/[^\P{Cc}\n\t]|[\p{Cs}\uFFFE\uFFFF]/gu, ' ').replace(/[&<>"\n\t]/g, (character) => `&#${character.charCodeAt(0)};`)}"`;
+/** A parser would read a line break or a tab in an attribute as a space. */
+const attribute = (text: string): string => `"${xmlText(text).replaceAll('\n', '&#10;').replaceAll('\t', '&#9;')}"`;
 
 /** A run as JUnit XML: a test case for each check, and one called `run`, which is an error if anything else failed it. */
 export function junitXml(suite: string, { checks = [], failed, message, time }: RunResult): string {

@@ -1,5 +1,6 @@
 import { indent } from '../../engine/backends/emit.ts';
 import type { Program } from '../../engine/compile/program.ts';
+import { xmlText } from '../../engine/format.ts';
 import { tickClock } from '../../engine/time.ts';
 import { inBaseUnits } from '../../engine/units.ts';
 import { version } from '../../package.json';
@@ -16,7 +17,7 @@ const ROLES: Record<Group, Attributes> = {
 };
 
 function spelled(value: string | number | boolean): string {
-  if (typeof value === 'string') return visible(value).replace(/[&<>"]/g, (each) => `&#${each.charCodeAt(0)};`);
+  if (typeof value === 'string') return xmlText(visible(value));
   return Object.is(value, -0) ? '-0' : String(value).replace('Infinity', 'INF');
 }
 

@@ -5,8 +5,7 @@ import type { DomainPolicy } from '../../blocks/network-domain.ts';
 import { type Channel, type Network, network } from '../../blocks/neural.ts';
 import type { Drivetrain, Robot } from '../../blocks/robot/robot.ts';
 import { mux } from '../../blocks/routing.ts';
-import { checkSettings } from '../../blocks/settings.ts';
-import { choose, InputError, positive } from '../../engine/errors.ts';
+import { checkSettings, choose, InputError, positive } from '../../engine/errors.ts';
 import { defineBlock, type Input, op, type Signal, type Value } from '../../engine/index.ts';
 import { conversionFactor, inUnit, type Quantity } from '../../engine/units.ts';
 

@@ -1,10 +1,10 @@
-import { count, readableTime } from '../../engine/format.ts';
+import { count, percent, readableTime } from '../../engine/format.ts';
 import type { Budget, BudgetOptions } from '../../models/budget/budget.ts';
 import { budget, heatMapSvg } from '../../models/index.ts';
 import { Markup, markup } from '../markup.ts';
 import type { Series } from '../page-data.ts';
 import { type Page, type ReportOptions, reporting } from './page.ts';
-import { chart, type Fact, facts, grid, percent, rounded, section, settings, table } from './parts.ts';
+import { chart, type Fact, facts, grid, rounded, section, settings, table } from './parts.ts';
 
 function chanceSection({ curve = [], mAh, confidence, charge, chance, target, moves }: Budget): Markup {
   const point = (label: string, x: number, share: number): Series => ({

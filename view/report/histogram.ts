@@ -1,5 +1,6 @@
+import { headed } from '../../engine/format.ts';
 import type { Markup } from '../markup.ts';
-import { chart, withUnit } from './parts.ts';
+import { chart } from './parts.ts';
 
 const [BINS, MOST_BARS] = [2048, 48];
 
@@ -70,7 +71,7 @@ export class Histogram {
   chart(title: string, unit: string | undefined, things: string): Markup {
     const { bars, share } = this.summary();
     return chart(title, unit, {
-      x: { label: withUnit(title, unit), whole: this.isWhole },
+      x: { label: headed(title, unit), whole: this.isWhole },
       y: { label: '', whole: true },
       series: [
         { label: things, kind: 'bars', ...bars },

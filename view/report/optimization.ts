@@ -1,5 +1,5 @@
 import { type OptimizeOptions, type OptimizeResult, optimize } from '../../batch/optimize.ts';
-import { count, shortNumber } from '../../engine/format.ts';
+import { count, evenlyPicked, headed, shortNumber, unitOf } from '../../engine/format.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { configure } from '../../models/settings.ts';
 import type { Content, Markup } from '../markup.ts';
@@ -15,8 +15,6 @@ import {
   settings,
   spansDecades,
   table,
-  unitOf,
-  withUnit,
 } from './parts.ts';
 
 const MOST = { rowsOfTheFront: 12, pairs: 6 };
@@ -40,7 +38,7 @@ function convergence({ aims, history }: OptimizeResult): Markup[] {
 
 function frontSection({ aims, front, values, units }: OptimizeResult): Content {
   if (front.length === 0) return '';
-  const labels = aims.map(({ name, unit }) => withUnit(name, unit));
+  const labels = aims.map(({ name, unit }) => headed(name, unit));
   const pairs = aims.flatMap((_, up) => aims.slice(0, up).map((_, across) => [across, up])).slice(0, MOST.pairs);
   const charts = pairs.map(([across, up]) =>
     chart(`${aims[up].name} against ${aims[across].name}`, undefined, {
@@ -57,19 +55,15 @@ function frontSection({ aims, front, values, units }: OptimizeResult): Content {
       ],
     }),
   );
-  const shown = Math.min(MOST.rowsOfTheFront, front.length);
-  const rows = Array.from(
-    { length: shown },
-    (_, row) => front[Math.round((row * (front.length - 1)) / (shown - 1)) || 0],
-  );
+  const rows = evenlyPicked(front, MOST.rowsOfTheFront);
   const names = Object.keys(front[0].varied);
   return section(
     'Pareto front',
-    `${count(front.length, 'candidate')} that no other beats in every aim.${shown < front.length ? ` The table has ${shown} of them, evenly spread.` : ''}`,
+    `${count(front.length, 'candidate')} that no other beats in every aim.${rows.length < front.length ? ` The table has ${rows.length} of them, evenly spread.` : ''}`,
     grid([
       charts,
       table(
-        [...labels, ...names.map((name) => withUnit(name, unitOf(units, name)))],
+        [...labels, ...names.map((name) => headed(name, unitOf(units, name)))],
         rows.map((each) => [...each.values, ...names.map((name) => each.varied[name])]),
       ),
     ]),

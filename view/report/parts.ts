@@ -1,4 +1,4 @@
-import { shortNumber } from '../../engine/format.ts';
+import { shortValue } from '../../engine/format.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { type Content, Markup, markup } from '../markup.ts';
 import type { Chart } from '../page-data.ts';
@@ -7,16 +7,8 @@ import type { Chart } from '../page-data.ts';
 export const data = (value: unknown): Markup =>
   new Markup(`<script type="application/json">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>`);
 
-export const unitOf = (units: Record<string, string>, name: string): string | undefined =>
-  Object.hasOwn(units, name) ? units[name] : undefined;
-
-export const withUnit = (name: string, unit?: string): string => (unit ? `${name} (${unit})` : name);
-
 /** Four significant digits, for a figure that is an estimate. */
 export const rounded = (value: number): number => Number(value.toPrecision(4));
-
-/** Rounded down, so that a share that is not all never reads as 100%. */
-export const percent = (share: number): string => `${Math.floor(share * 1e4 + 1e-9) / 100}%`;
 
 export const section = (title: string, note: Content, body: Content, tools?: Content): Markup =>
   markup`<section><div class="heading"><div><h2>${title}</h2>${note && markup`<p>${note}</p>`}</div>${tools}</div>${body}</section>\n`;
@@ -28,8 +20,6 @@ export const alert = (text: string | undefined): Content => text && markup`<pre 
 
 export type Fact = readonly [label: string, value: string | number, unit?: string];
 
-const shown = (value: string | number): string => (typeof value === 'number' ? shortNumber(value) : value);
-
 /** What the work was given. Only text, numbers and switches are listed. */
 export const settings = (...groups: object[]): Markup =>
   markup`<dl class="settings">${groups
@@ -37,7 +27,7 @@ export const settings = (...groups: object[]): Markup =>
     .filter(([, value]) => value !== undefined && Object(value) !== value)
     .map(
       ([name, value]) =>
-        markup`<div><dt>${name}</dt><dd>${shown(typeof value === 'number' ? value : `${value}`)}</dd></div>`,
+        markup`<div><dt>${name}</dt><dd>${shortValue(typeof value === 'number' ? value : `${value}`)}</dd></div>`,
     )}</dl>`;
 
 /** A scenario's own settings, less those that were varied. */
@@ -60,12 +50,12 @@ export const facts = (list: readonly Fact[]): Content =>
   list.length > 0 &&
   markup`<dl class="facts">${list.map(
     ([label, value, unit]) =>
-      markup`<div><dt>${label}</dt><dd>${shown(value)}${unit && markup` <small>${unit}</small>`}</dd></div>`,
+      markup`<div><dt>${label}</dt><dd>${shortValue(value)}${unit && markup` <small>${unit}</small>`}</dd></div>`,
   )}</dl>`;
 
 export const table = (headings: readonly string[], rows: readonly (readonly (string | number)[])[]): Markup =>
   markup`<div class="scroll"><table><thead><tr>${headings.map((heading) => markup`<th>${heading}</th>`)}</thead><tbody>${rows.map(
-    (row) => markup`<tr>${row.map((cell) => markup`<td>${shown(cell)}</td>`)}`,
+    (row) => markup`<tr>${row.map((cell) => markup`<td>${shortValue(cell)}</td>`)}`,
   )}</tbody></table></div>`;
 
 /** A title and a place for the legend, above a plot that the browser code draws from `content`. */

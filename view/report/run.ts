@@ -1,4 +1,4 @@
-import { count, readableTime } from '../../engine/format.ts';
+import { count, readableTime, unitOf } from '../../engine/format.ts';
 import { type Compiled, compile, type RunOptions, type RunResult, run, type Scenario } from '../../engine/index.ts';
 import { NS_PER_SECOND } from '../../engine/time.ts';
 import { configure } from '../../models/settings.ts';
@@ -7,7 +7,7 @@ import { type Taps, tapped } from '../observe.ts';
 import type { Timeline } from '../page-data.ts';
 import { diagramSection } from './diagram.ts';
 import { type Page, type ReportOptions, reporting, titleOf } from './page.ts';
-import { alert, data, type Fact, facts, scenarioSettings, section, settings, table, unitOf } from './parts.ts';
+import { alert, data, type Fact, facts, scenarioSettings, section, settings, table } from './parts.ts';
 import { PathRecorder, poseColumns, poseSignals } from './path.ts';
 import { PlotRecorder, plotList, plotsOf, zoomTools } from './time-plots.ts';
 

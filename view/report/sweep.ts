@@ -1,7 +1,7 @@
 import type { Group, GroupValue } from '../../batch/groups.ts';
 import type { SweepSummary } from '../../batch/summary.ts';
 import { type SweepColumns, type SweepOptions, sweep } from '../../batch/sweep.ts';
-import { count } from '../../engine/format.ts';
+import { count, headed, percent, unitOf } from '../../engine/format.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { readQuantity } from '../../engine/units.ts';
 import { configure } from '../../models/settings.ts';
@@ -9,20 +9,7 @@ import type { Content, Markup } from '../markup.ts';
 import type { Axis, Series } from '../page-data.ts';
 import { Histogram } from './histogram.ts';
 import { type Page, type ReportOptions, reporting, titleOf } from './page.ts';
-import {
-  alert,
-  chart,
-  facts,
-  grid,
-  percent,
-  scenarioSettings,
-  section,
-  settings,
-  spansDecades,
-  table,
-  unitOf,
-  withUnit,
-} from './parts.ts';
+import { alert, chart, facts, grid, scenarioSettings, section, settings, spansDecades, table } from './parts.ts';
 
 const MOST = { signals: 24, charts: 96, lines: 8 };
 
@@ -42,7 +29,7 @@ function axisFor(
   const values = groups.map(({ varied }) => varied[name]);
   if (values.every((value) => value !== '' && Number.isFinite(placeOf(value))))
     return {
-      axis: { label: withUnit(name, unit), log: isGeometric(values.map(placeOf)) },
+      axis: { label: headed(name, unit), log: isGeometric(values.map(placeOf)) },
       place: ({ varied }) => placeOf(varied[name]),
     };
   const categories = values.map(String);
@@ -107,7 +94,7 @@ function sweepPage(scenario: Scenario, summary: SweepSummary, histograms: Readon
   const varying = [...histograms].filter(([, { least, most }]) => least < most);
   const plotted = varying.map(([signal]) => signal).slice(0, Math.ceil(MOST.charts / names.length));
   const rows = Object.entries(signals).map(([signal, { mean, std, min, p5, median, p95, p99, max }]) => [
-    withUnit(signal, unitOf(units, signal)),
+    headed(signal, unitOf(units, signal)),
     ...[mean, std, min, p5, median, p95, p99, max],
   ]);
   const omitted = rows.length > MOST.signals ? ` Only the first ${MOST.signals} signals are plotted.` : '';

@@ -1,4 +1,4 @@
-import { count } from '../../engine/format.ts';
+import { count, headed } from '../../engine/format.ts';
 import type { HeldOutOutput } from '../../models/training/scores.ts';
 import type { Search, Trial } from '../../models/training/search.ts';
 import type { Training } from '../../models/training/train.ts';
@@ -6,7 +6,7 @@ import { Envelope } from '../envelope.ts';
 import type { Markup } from '../markup.ts';
 import type { Series } from '../page-data.ts';
 import { type Page, type ReportOptions, reporting } from './page.ts';
-import { alert, chart, facts, grid, rounded, section, settings, spansDecades, table, withUnit } from './parts.ts';
+import { alert, chart, facts, grid, rounded, section, settings, spansDecades, table } from './parts.ts';
 
 const MOST = { outputs: 16, buckets: 1000, points: 1500 };
 
@@ -24,7 +24,7 @@ function outputSection({ name, unit, targets, predictions, r, rae, rmse }: HeldO
   const [x, y] = [targets, predictions].map((values) => short(values.filter((_, row) => row % stride === 0)));
   const ends = [Math.min(...target.y), Math.max(...target.y)];
   return section(
-    withUnit(name, unit),
+    headed(name, unit),
     `On the held-out rows: R ${r.toFixed(5)}, RAE ${rounded(rae)}%, RMSE ${rounded(rmse)}${unit ? ` ${unit}` : ''}.`,
     grid([
       chart('Fit', unit, {
@@ -36,8 +36,8 @@ function outputSection({ name, unit, targets, predictions, r, rae, rmse }: HeldO
         ],
       }),
       chart('Regression', stride > 1 ? `one row in ${count(stride)}` : undefined, {
-        x: { label: withUnit('target', unit) },
-        y: { label: withUnit('network', unit) },
+        x: { label: headed('target', unit) },
+        y: { label: headed('network', unit) },
         series: [
           { label: 'network', kind: 'points', x, y },
           { label: 'perfect fit', kind: 'line', dashed: true, colour: 7, x: ends, y: ends },
@@ -97,7 +97,7 @@ function trainingPage(result: Training | Search): Page {
           table(
             ['Output', 'R', 'RAE (%)', 'RMSE'],
             outputs.map((each) => [
-              withUnit(each.name, each.unit),
+              headed(each.name, each.unit),
               each.r.toFixed(5),
               rounded(each.rae),
               rounded(each.rmse),

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod/mini';
-import { InputError, messageOf, unknownName, wholeNumber } from '../../engine/errors.ts';
+import { InputError, indexNamed, messageOf, wholeNumber } from '../../engine/errors.ts';
 import type { Compiled, Scenario } from '../../engine/index.ts';
 import { paramValue } from '../../engine/settings.ts';
 import { NS_PER_SECOND } from '../../engine/time.ts';
@@ -105,13 +105,7 @@ export class Scope {
     try {
       const command = this.schema.safeParse(JSON.parse(json)).data;
       if (command && 'param' in command) {
-        const index = params.findIndex(({ name }) => name === command.param);
-        if (index < 0)
-          throw unknownName(
-            'parameter',
-            command.param,
-            params.map(({ name }) => name),
-          );
+        const index = indexNamed('parameter', command.param, params);
         const value = paramValue(command.param, command.value, params[index].unit);
         if (!Number.isFinite(value)) return `Parameter "${command.param}" must be finite.`;
         controls.retune(command.param, value);

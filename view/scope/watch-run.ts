@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { firstValueFrom, Subject } from 'rxjs';
-import { InputError } from '../../engine/errors.ts';
+import { InputError, positive } from '../../engine/errors.ts';
 import { count } from '../../engine/format.ts';
 import {
   loadScenario,
@@ -46,9 +46,7 @@ class Watcher {
     private readonly options: WatchOptions,
     private readonly path?: string,
   ) {
-    this.speed = options.speed ?? 1;
-    if (!(this.speed > 0 && this.speed < Infinity))
-      throw new InputError(`The speed must be above 0, not ${this.speed}.`);
+    this.speed = positive('The speed', options.speed ?? 1);
   }
 
   async serve(runner: Runner): Promise<RunResult> {
