@@ -21,11 +21,15 @@ export interface PlaceOptions {
 /** How long this thread works alone, to see what the job needs. */
 const PILOT_MILLISECONDS = 40;
 /** Work that one thread does in this time is not worth starting others for. */
-const THREADS_MILLISECONDS = 250;
+const THREADS_MILLISECONDS = 400;
+/** Lanes are at least about this much faster than the pilot, which is cold and on `js`. */
+const LANES_GAIN = 4;
 /** Roughly what lanes do, where there is no pilot to tell. */
 const OPERATIONS_A_MILLISECOND = 5e6;
 /** Bounds a chunk's memory. */
 const MOST_NUMBERS = 1 << 16;
+/** With this many for each thread, one more or less at the end makes little difference. */
+const MANY_CHUNKS = 8;
 
 function onRemote(remote: Remote, job: Job, wantsCsv: boolean): Executor {
   return {
@@ -112,20 +116,25 @@ export async function* execute(
   if (rest.count === 0) return;
 
   const millisecondsARun = measured ?? staticMilliseconds(job);
+  const willUseLanes = measured !== undefined && job.backend === 'auto' && [...compiled.values()].every(isData);
+  const millisecondsAlone = (rest.count * millisecondsARun) / (willUseLanes ? LANES_GAIN : 1);
   const workers =
-    setup && (options.workers || rest.count * millisecondsARun > THREADS_MILLISECONDS)
-      ? Math.min(threads, rest.count)
-      : 1;
+    setup && (options.workers || millisecondsAlone > THREADS_MILLISECONDS) ? Math.min(threads, rest.count) : 1;
   const forecast = { runs: rest.count / job.variants.size / workers, millisecondsARun: measured };
   const runner = runnerWith(forecast);
   const pool =
     workers > 1 &&
-    (await startThreads<Stretch, Chunk>(new URL('./sweep-worker.js', import.meta.url), workers, {
-      job,
-      wantsCsv,
-      forecast,
-      ...setup,
-    }));
+    (await startThreads<Stretch, Chunk>(
+      new URL('./sweep-worker.js', import.meta.url),
+      workers,
+      {
+        job,
+        wantsCsv,
+        forecast,
+        ...setup,
+      },
+      { queueAhead: rest.count > MANY_CHUNKS * workers * most },
+    ));
   const executor = {
     ...(pool || withoutThreads((stretch: Stretch) => runner.run(stretch) as Chunk)),
     workers,

@@ -13,11 +13,15 @@ export interface Threads<Request, Reply> {
   close(): Promise<void>;
 }
 
-/** Starts threads on a worker module, which answers with text only to refuse. */
+/**
+ * Starts threads on a worker module, which answers with text only to refuse. With `queueAhead`, each holds its next
+ * request while it works, and never waits for this thread. That suits many small requests: a few would be shared unevenly.
+ */
 export async function startThreads<Request, Reply>(
   module: URL,
   count: number,
   workerData?: unknown,
+  { queueAhead = false } = {},
 ): Promise<Threads<Request, Reply>> {
   const { Tinypool } = await import('tinypool');
   const pool = new Tinypool({
@@ -25,6 +29,8 @@ export async function startThreads<Request, Reply>(
     minThreads: count,
     maxThreads: count,
     workerData,
+    // With atomics, a thread that holds two requests would answer neither until it had done both.
+    ...(queueAhead && { concurrentTasksPerWorker: 2, useAtomics: false }),
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
   });
   return {
