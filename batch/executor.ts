@@ -1,6 +1,8 @@
+import { toolchain } from '../engine/backends/toolchain.ts';
 import { type Compiled, isData, refuseHidden } from '../engine/compile/compile.ts';
 import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
 import { sourceFilesOf } from '../engine/load.ts';
+import { ifAvailable } from '../engine/run/backend.ts';
 import { type Forecast, RESULT_VALUES } from '../engine/run/batch.ts';
 import { startThreads, threadCount, withoutThreads } from '../engine/threads.ts';
 import { assemble, type Chunk, ChunkRunner, partsOf, type Stretch } from './chunk.ts';
@@ -21,7 +23,7 @@ export interface PlaceOptions {
 /** How long this thread works alone, to see what the job needs. */
 const PILOT_MILLISECONDS = 40;
 /** Work that one thread does in this time is not worth starting others for. */
-const THREADS_MILLISECONDS = 400;
+const THREADS_MILLISECONDS = 800;
 /** Lanes are at least about this much faster than the pilot, which is cold and on `js`. */
 const LANES_GAIN = 4;
 /** Roughly what lanes do, where there is no pilot to tell. */
@@ -122,6 +124,8 @@ export async function* execute(
     setup && (options.workers || millisecondsAlone > THREADS_MILLISECONDS) ? Math.min(threads, rest.count) : 1;
   const forecast = { runs: rest.count / job.variants.size / workers, millisecondsARun: measured };
   const runner = runnerWith(forecast);
+  // Asked here first, the compiler is asked once for all threads.
+  if (workers > 1 && (isNative || willUseLanes)) ifAvailable(toolchain);
   const pool =
     workers > 1 &&
     (await startThreads<Stretch, Chunk>(

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { threadId } from 'node:worker_threads';
+import { getEnvironmentData, setEnvironmentData, threadId } from 'node:worker_threads';
 import { InputError, messageOf } from '../errors.ts';
 
 /** `auto` falls back to `js` on this error, and a forced `native` reports it. */
@@ -36,7 +36,9 @@ interface Toolchain {
   readonly width: number;
 }
 
-const toolchains = new Map<string, Toolchain>();
+const INHERITED = 'tickwire toolchains';
+/** A new thread inherits these, and need not run the compiler to ask again. */
+const toolchains = (getEnvironmentData(INHERITED) ?? new Map()) as Map<string, Toolchain>;
 
 export function toolchain(): Toolchain {
   const target = process.env.TICKWIRE_CFLAGS ?? (process.arch === 'x64' ? '-march=native' : '');
@@ -58,6 +60,7 @@ export function toolchain(): Toolchain {
       identity: stdout,
       width: stdout.includes('__AVX512F__') ? 8 : stdout.includes('__AVX2__') ? 4 : 2,
     });
+    setEnvironmentData(INHERITED, toolchains);
   }
   return toolchains.get(line) as Toolchain;
 }
