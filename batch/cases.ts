@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { paramValue } from '../engine/settings.ts';
 import { tidy } from '../engine/tidy.ts';
-import { inUnit } from '../engine/units.ts';
+import { conversion } from '../engine/units.ts';
 import { isParam, paramUnit, withUnit } from './range.ts';
 
 /** Headings of columns that are for people. Any other unknown heading may be a misspelt setting. */
@@ -50,13 +50,15 @@ export function readCases(scenario: Scenario, path: string, decimal?: DecimalMar
     names.push(name);
 
     const own = isParam(scenario, name) ? paramUnit(scenario, name) : undefined;
-    const scale = own && unit ? factor * inUnit(`1 ${unit}`, own, `The unit of "${heading}" in ${path}`) : factor;
+    const step = own && unit ? conversion(unit, own) : { factor: 1, offset: 0 };
+    if (!step) throw new InputError(`The unit of "${heading}" in ${path} is ${unit}, which cannot be given in ${own}.`);
+    const [scale, { offset }] = [factor * step.factor, step];
     // Elsewhere "3,1" may be a cell of a map, and must stay as it is.
     const isNumeric = isParam(scenario, name) || typeof scenario.options[name] === 'number' || unit || name === 'seed';
     const values = table.rows.map((_, row) => {
       const [text, number] = [table.cell(row, column), isNumeric ? table.number(row, column) : undefined];
       if (text === '') throw new InputError(`${table.placeOf(row, column)} is empty. Give every case a value.`);
-      const value = number === undefined ? text : scale === 1 ? number : tidy(number * scale);
+      const value = number === undefined ? text : scale === 1 && offset === 0 ? number : tidy(number * scale + offset);
       if (!isParam(scenario, name)) return typeof value === 'number' ? withUnit(value, unit) : value;
       try {
         return unit && typeof value === 'number' ? value : paramValue(name, value, own);

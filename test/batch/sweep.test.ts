@@ -101,6 +101,18 @@ test('a table of cases may have units, decimal commas and capitals, and a bad ce
   await assertRefused(() => sweep(line, { cases: join(folder, 'gap.csv') }), /line 4: "v" is empty/);
 });
 
+test('a column of temperatures is shifted to the scale of its parameter, and another quantity is refused', async () => {
+  const room = scenario({
+    params: { outside: '10 degC' },
+    duration: '26 ms',
+    diagram: ({ params }) => ({ y: params.outside }),
+  });
+  const from = (text) => sweep(room, { cases: join(folderWith({ 'cases.csv': text }), 'cases.csv') });
+  const { min, max } = (await from('outside (degC)\n-5\n20\n')).signals.y;
+  assert.equal([min, max], [268.15, 293.15]);
+  await assertRefused(() => from('outside (m)\n20\n'), /is m, which cannot be given in K/);
+});
+
 test("a table's notes are left out, but a row of totals or a misspelt heading is refused", async () => {
   const from = (text) => rowsOf({ cases: join(folderWith({ 'cases.csv': text }), 'cases.csv') });
   const rows = await from('Case,x,Remarks\naverage,2,"slow, on purpose"\nworst,3,\n');
