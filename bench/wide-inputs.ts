@@ -68,7 +68,7 @@ export function hall(cells: number): string {
 }
 
 /** The same hall as a ROS map, with eight pixels to a cell's side. */
-export function rosHall(pixels: number): string {
+function rosHall(pixels: number): string {
   const side = Math.round(Math.sqrt(pixels));
   const image = new Uint8Array(side * side).map((_, at) => (isPillar((at % side) >> 3, (at / side) >> 3) ? 0 : 254));
   saved(`hall-${pixels}.pgm`, Buffer.concat([Buffer.from(`P5\n${side} ${side}\n255\n`), image]));

@@ -10,7 +10,7 @@ import { draw, reportBudget, reportRun, reportSweep } from 'tickwire/view';
 import { caseTable, driveLog, hall, inScratch, onLog, onMap, recording, rooms } from './wide-inputs.ts';
 
 /** The same work as a command's arguments, where there is a command for it, and as a library call. */
-export interface Ways {
+interface Ways {
   command?: (string | number)[];
   call(): unknown;
 }

@@ -1,5 +1,3 @@
-export { count, readableTime, shortNumber } from '../engine/format.ts';
-
 export const EXIT = { done: 0, failed: 1, badInput: 2, notEnoughCharge: 3 } as const;
 
 /** Prints one JSON object under `--json`, and otherwise lines for a person. */

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { LogOptions } from '../../blocks/index.ts';
 import { onFile } from '../../engine/files.ts';
+import { count, shortNumber } from '../../engine/format.ts';
 import {
   logData,
   type Search,
@@ -13,8 +14,8 @@ import {
   type Training,
   train,
 } from '../../models/index.ts';
-import { example, numberArgument } from '../options.ts';
-import { count, print, shortNumber, table } from '../output.ts';
+import { commaList, example, numberArgument } from '../options.ts';
+import { print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { type ViewFlags, view, withReport } from '../viewing.ts';
 
@@ -27,7 +28,6 @@ interface TrainFlags extends LogOptions, SearchOptions, ViewFlags {
   json?: boolean;
 }
 
-const names = (text: string): string[] => text.split(',').map((name) => name.trim());
 const percent = (value: number): string => `${value.toPrecision(3)}%`;
 const BAR_WIDTH = 30;
 
@@ -116,10 +116,10 @@ export function define(command: Command): void {
   withReport(command, 'the fit, the regression and the error against size')
     .description('train a network on measured logs')
     .argument('<logs...>', 'CSV or other delimited text, one run a file')
-    .requiredOption('--inputs <a,b>', 'columns, or inputs derived from them: rate(a), abs(a)', names)
-    .requiredOption('--outputs <c,d>', 'the columns to predict', names)
+    .requiredOption('--inputs <a,b>', 'columns, or inputs derived from them: rate(a), abs(a)', commaList)
+    .requiredOption('--outputs <c,d>', 'the columns to predict', commaList)
     .option('--hidden <8,8>', 'the neurons in each hidden layer (default: 10)', (text) =>
-      names(text).map(numberArgument),
+      commaList(text).map(numberArgument),
     )
     .addOption(
       new Option('--search [method]', 'find the shape: tabu (the default), hill-climbing or one-layer').conflicts(
@@ -137,7 +137,7 @@ export function define(command: Command): void {
     .option('--folds <n>', 'the folds that a search validates on (default: 5)', numberArgument)
     .option('--workers <n>', 'threads for a search (default: one a core)', numberArgument)
     .option('--backend <name>', 'auto, js or native (default: auto)')
-    .option('--columns <a,b>', 'name the columns of a log without a header', names)
+    .option('--columns <a,b>', 'name the columns of a log without a header', commaList)
     .option('--decimal <mark>', 'the decimal mark, where a log leaves it in doubt')
     .option('--time <column>', 'the time column, which rate() needs')
     .option('--time-unit <unit>', 'its unit, such as ms, where the header gives none')
