@@ -14,8 +14,7 @@ import {
 } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { InputError } from '../engine/errors.ts';
-import { onFile, readText, writeWhole } from '../engine/files.ts';
-import { PartialFile } from '../engine/run/csv.ts';
+import { onFile, PartialFile, readText, writeWhole } from '../engine/files.ts';
 
 export interface OutOptions {
   /** A CSV file for the results. Work that was interrupted goes on from what `out.partial` holds. */

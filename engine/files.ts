@@ -1,4 +1,16 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { guessAt, InputError, messageOf } from './errors.ts';
@@ -61,15 +73,56 @@ export function readText(path: string, limitMegabytes: number): string {
   return text;
 }
 
+/** The file that a finished draft replaces: for a link, what it points to. A device or a pipe has none, and is written in place. */
+function replaceable(path: string): string | undefined {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing?.isDirectory()) throw new Error('it is a folder');
+  if (existing && !existing.isFile()) return undefined;
+  return existing && lstatSync(path).isSymbolicLink() ? realpathSync(path) : path;
+}
+
 /** Writes a file whole or not at all. */
 export function writeWhole(path: string, content: string | Uint8Array): void {
-  const draft = `${path}.${process.pid}.tmp`;
   onFile('write', path, () => {
+    const target = replaceable(path);
+    if (target === undefined) return writeFileSync(path, content);
+    const draft = `${target}.${process.pid}.tmp`;
     try {
       writeFileSync(draft, content);
-      renameSync(draft, path);
+      renameSync(draft, target);
     } finally {
       rmSync(draft, { force: true });
     }
   });
+}
+
+/** A file that grows as `X.partial`, which survives a crash, and takes its own name when it is finished. */
+export class PartialFile {
+  private readonly path: string;
+  private readonly partial: string;
+  private readonly descriptor: number;
+
+  constructor(path: string) {
+    const target = onFile('write', path, () => replaceable(path));
+    this.path = target ?? path;
+    this.partial = target === undefined ? path : `${target}.partial`;
+    this.descriptor = onFile('write', path, () => openSync(this.partial, 'w'));
+  }
+
+  append(content: string | Uint8Array): void {
+    onFile('write', this.partial, () => writeFileSync(this.descriptor, content));
+  }
+
+  finish(): void {
+    onFile('write', this.path, () => {
+      if (this.partial !== this.path) fsyncSync(this.descriptor);
+      closeSync(this.descriptor);
+      renameSync(this.partial, this.path);
+    });
+  }
+
+  /** Leaves what was written as `X.partial`. */
+  abandon(): void {
+    closeSync(this.descriptor);
+  }
 }

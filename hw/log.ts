@@ -1,5 +1,6 @@
 import { columnsOf } from '../engine/compile/program.ts';
-import { csvHeader, csvRows, PartialFile } from '../engine/run/csv.ts';
+import { PartialFile } from '../engine/files.ts';
+import { csvHeader, csvRows } from '../engine/run/csv.ts';
 import { tickClock } from '../engine/time.ts';
 import type { SessionListeners } from './session.ts';
 

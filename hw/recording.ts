@@ -2,9 +2,8 @@ import { createReadStream, existsSync, statSync } from 'node:fs';
 import { concatMap, defer, from, type Observable } from 'rxjs';
 import * as z from 'zod/mini';
 import { InputError } from '../engine/errors.ts';
-import { onFile } from '../engine/files.ts';
+import { onFile, PartialFile } from '../engine/files.ts';
 import type { Settings } from '../engine/index.ts';
-import { PartialFile } from '../engine/run/csv.ts';
 import type { LengthOptions } from '../engine/run/outcome.ts';
 
 const FORMAT = 'tickwire-recording';

@@ -1,7 +1,4 @@
-import { closeSync, fsyncSync, openSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { refuseRepeats } from '../compile/compile.ts';
-import { InputError } from '../errors.ts';
-import { onFile } from '../files.ts';
 import type { Rows } from './drive.ts';
 
 /** Text as a CSV field that a spreadsheet shows as that text, and never runs as a formula. */
@@ -35,35 +32,4 @@ export function csvRows(
     text += `${numberFields(line)}\n`;
   }
   return text;
-}
-
-/** A file that grows as `X.partial`, which survives a crash, and takes its own name when it is finished. */
-export class PartialFile {
-  private readonly partial: string;
-  private readonly descriptor: number;
-
-  constructor(readonly path: string) {
-    const existing = onFile('write', path, () => statSync(path, { throwIfNoEntry: false }));
-    if (existing?.isDirectory()) throw new InputError(`Cannot write ${path}: it is a folder.`);
-    // A device or a pipe cannot be replaced by a rename, and needs no such care.
-    this.partial = existing && !existing.isFile() ? path : `${path}.partial`;
-    this.descriptor = onFile('write', path, () => openSync(this.partial, 'w'));
-  }
-
-  append(content: string | Uint8Array): void {
-    onFile('write', this.partial, () => writeFileSync(this.descriptor, content));
-  }
-
-  finish(): void {
-    onFile('write', this.path, () => {
-      if (this.partial !== this.path) fsyncSync(this.descriptor);
-      closeSync(this.descriptor);
-      renameSync(this.partial, this.path);
-    });
-  }
-
-  /** Leaves what was written as `X.partial`. */
-  abandon(): void {
-    closeSync(this.descriptor);
-  }
 }

@@ -1,11 +1,12 @@
 import { lastValueFrom } from 'rxjs';
 import { compile } from '../compile/compile.ts';
 import { columnsOf } from '../compile/program.ts';
+import { PartialFile } from '../files.ts';
 import type { Scenario } from '../scenario.ts';
 import { type Settings, withSettings } from '../settings.ts';
 import { tickClock } from '../time.ts';
 import type { Backend } from './backend.ts';
-import { csvHeader, csvRows, PartialFile } from './csv.ts';
+import { csvHeader, csvRows } from './csv.ts';
 import { drive, type Rows, type Steering } from './drive.ts';
 import { finiteLength, type LengthOptions, lengthOf } from './outcome.ts';
 import type { RunResult } from './result.ts';
