@@ -16,7 +16,9 @@ function frontsOf(candidates: readonly Candidate[]): Candidate[][] {
   const fronts: Candidate[][] = [];
   // In this order, only an earlier candidate can beat a later one.
   for (const each of candidates.filter(isFeasible).sort(inOrder)) {
-    const front = fronts.find((members) => members.findLast((member) => dominates(member, each)) === undefined);
+    // With two aims, a front's last member is its best in the second, and beats whatever the others beat.
+    const rivals = (members: Candidate[]): Candidate[] => (each.costs.length === 2 ? members.slice(-1) : members);
+    const front = fronts.find((members) => !rivals(members).findLast((member) => dominates(member, each)));
     if (front) front.push(each);
     else fronts.push([each]);
   }
