@@ -48,6 +48,16 @@ async function sweeping(file: string, flags: string[], options: SweepOptions): P
   };
 }
 
+async function tuning(budget: { evaluations: number; population?: number }): Promise<Ways> {
+  const [subject, options] = [await loadScenario(CONTROL), { ...budget, seeds: 2 }];
+  const aims = ['--minimize=energy', '--minimize=error', '--over=kp=1:40', '--over=ki=0:90'];
+  const over = { kp: { from: 1, to: 40 }, ki: { from: 0, to: 90 } };
+  return {
+    command: ['optimize', CONTROL, ...aims, ...flagsOf(options)],
+    call: () => optimize(subject, { ...options, minimize: ['energy', 'error'], over }),
+  };
+}
+
 const job = (name: string, size: Job['size'], prepare: Job['prepare']): Job => ({ name, size, prepare });
 
 export const JOBS: Job[] = [
@@ -112,6 +122,16 @@ export const JOBS: Job[] = [
     const options = { ticks: 40, cases: caseTable(rows) };
     return sweeping(CONTROL, flagsOf(options), options);
   }),
+  job('`sweep --out`, 2,000 runs', [20, 'signals'], (signals) =>
+    sweeping(rooms(signals), ['--ticks=100', '--vary=target=15:25:2000'], {
+      ticks: 100,
+      vary: { target: linspace(15, 25, 2000) },
+    }),
+  ),
+  job('`sweep` over an option', [8, 'diagrams'], (diagrams) => {
+    const tick = linspace(0.01, 0.02, diagrams);
+    return sweeping(CONTROL, [`--vary=tick=${tick}`, '--seeds=20'], { seeds: 20, vary: { tick } });
+  }),
   job('`sweep --report`', [1e4, 'runs'], async (seeds) => {
     const subject = await loadScenario(CONTROL);
     return {
@@ -119,19 +139,10 @@ export const JOBS: Job[] = [
       call: () => reportSweep(subject, { seeds, report }),
     };
   }),
-  job('`optimize`, two aims', [2000, 'candidates'], async (evaluations) => {
-    const [subject, options] = [await loadScenario(CONTROL), { evaluations, seeds: 2 }];
-    const aims = ['--minimize=energy', '--minimize=error', '--over=kp=1:40', '--over=ki=0:90'];
-    return {
-      command: ['optimize', CONTROL, ...aims, ...flagsOf(options)],
-      call: () =>
-        optimize(subject, {
-          ...options,
-          minimize: ['energy', 'error'],
-          over: { kp: { from: 1, to: 40 }, ki: { from: 0, to: 90 } },
-        }),
-    };
-  }),
+  job('`optimize`, two aims', [2000, 'candidates'], (evaluations) => tuning({ evaluations })),
+  job('`optimize`, 10 generations', [200, 'in each'], (population) =>
+    tuning({ population, evaluations: 10 * population }),
+  ),
   job('`train`, 40 epochs', [3000, 'rows'], async (rows) => {
     const [log, columns] = [driveLog(rows), { inputs: ['left', 'right'], outputs: ['current'] }];
     return {
@@ -151,6 +162,13 @@ export const JOBS: Job[] = [
     return {
       command: ['budget', ...flagsOf({ map, report })],
       call: () => reportBudget({ map: loadMap(map), report }),
+    };
+  }),
+  job('`budget --runs`', [1000, 'searches'], async (runs) => {
+    const map = hall(36);
+    return {
+      command: ['budget', ...flagsOf({ map, runs }), '--target=5,5'],
+      call: () => budget({ map: loadMap(map, { target: [5, 5] }), runs }),
     };
   }),
   job('`draw`', [30, 'blocks'], async (blocks) => {

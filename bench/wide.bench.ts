@@ -41,4 +41,5 @@ for (const job of JOBS) {
   ];
   console.log(`| ${cells.join(' | ')} |`);
 }
-console.log('\nThe drawing of ten times the blocks is ten times as wide and has ten times the wires across it.');
+if (wanted.length === 0)
+  console.log('\nThe drawing of ten times the blocks is ten times as wide and has ten times the wires across it.');
