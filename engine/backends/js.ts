@@ -1,6 +1,6 @@
 import { exponent, POWERS_OF_TWO, ROUNDER } from '../compile/evaluate.ts';
 import { type Plan, planOf } from '../compile/plan.ts';
-import { FAULTED, type Program } from '../compile/program.ts';
+import { FAULTED, type Node, type Program } from '../compile/program.ts';
 import { applying, type Dialect, Emitter, indent, infix, type Template } from './emit.ts';
 import { rowWidth, type Stepper, scratchStart } from './stepper.ts';
 
@@ -101,28 +101,38 @@ return { memory: m, prepare, advance };`;
 }
 
 /** Steppers whose runs have ended, newest last. V8 has already compiled and optimised their code. */
-const spares: { source: string; data: Float64Array; stepper: Stepper }[] = [];
+const spares: { program: Program; stepper: Stepper }[] = [];
 const [MOST_SPARES, MOST_SPARE_NUMBERS] = [8, 1 << 18];
-const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer =>
-  Buffer.from(buffer, byteOffset, byteLength);
+
+function sameNumbers(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  let same = 0;
+  while (same < a.length && Object.is(a[same], b[same])) same++;
+  return same === a.length && same === b.length;
+}
+
+const sameNode = (a: Node, b: Node): boolean =>
+  a.op === b.op && a.block === b.block && sameNumbers(a.args, b.args) && sameNumbers(a.imm, b.imm);
+const layoutOf = ({ nodes, data, initial, params, ...rest }: Program): string => JSON.stringify([params.length, rest]);
+
+/** Whether two programs differ only in their parameters' values and their initial state. */
+const sameCode = (a: Program, b: Program): boolean =>
+  a.nodes.length === b.nodes.length &&
+  a.nodes.every((node, id) => sameNode(node, b.nodes[id])) &&
+  sameNumbers(a.data, b.data) &&
+  layoutOf(a) === layoutOf(b);
 
 /** Offers a stepper, which nothing may touch again, to the next run of the same code and data. */
 export function spareJsStepper(program: Program, stepper: Stepper): void {
   const { data, hosts } = program;
   if (hosts.length > 0 || stepper.memory.length + data.length > MOST_SPARE_NUMBERS) return;
-  if (spares.push({ source: generateJs(program).source, data, stepper }) > MOST_SPARES) spares.shift();
+  if (spares.push({ program, stepper }) > MOST_SPARES) spares.shift();
 }
 
 /** The `js` back end: starts at once and needs no tools. */
 export function jsStepper(program: Program, callHost?: HostCall): Stepper {
-  const { plan, source } = generateJs(program);
-  const spare = spares.findLastIndex(
-    (each) =>
-      each.source === source &&
-      each.stepper.memory.length === plan.memorySize &&
-      bytesOf(each.data).equals(bytesOf(program.data)),
-  );
+  const spare = spares.findLastIndex((each) => sameCode(each.program, program));
   if (spare >= 0) return spares.splice(spare, 1)[0].stepper;
+  const { plan, source } = generateJs(program);
   const m = new Float64Array(plan.memorySize);
   const hosts: (() => void)[] = [];
   for (const [id, home] of plan.homes) {

@@ -173,4 +173,11 @@ test('runs of the same code share no state, data or parameters, in turn or at on
   assert.equal(kept.values, { y: 5 });
 });
 
+test('a run never takes over code whose constants differ, if only in the sign of a zero', async () => {
+  for (const k of [2, 3, 0, -0]) {
+    const scaled = logging(() => series([1, 1]).pipe(gain(k)));
+    assert.ok(Object.is((await run(scaled, { ticks: 1 })).final.y, k));
+  }
+});
+
 test.run();
