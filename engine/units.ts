@@ -1,5 +1,6 @@
-import { create, type Unit, unitDependencies } from 'mathjs';
+import type { Unit } from 'mathjs';
 import { InputError } from './errors.ts';
+import { unitParser } from './math/unit-parser.ts';
 import { tidy } from './tidy.ts';
 
 /** An SI number, or text with a unit such as `'26 ms'`. */
@@ -14,7 +15,7 @@ const parsed = new Map<string, Unit | undefined>();
 
 function tryParse(text: string): Unit | undefined {
   if (!parsed.has(text)) {
-    parseWithMathjs ??= create({ unitDependencies }).unit;
+    parseWithMathjs ??= unitParser();
     try {
       parsed.set(text, parseWithMathjs(text.replace(/[µμ]/g, 'u').replace('Ω', 'ohm')));
     } catch {

@@ -1,8 +1,10 @@
+import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { inUnit } from 'tickwire';
 import { constant, convert, saturation, sum } from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { unitParser } from '../../engine/math/unit-parser.ts';
 import { tidy } from '../../engine/tidy.ts';
 import { assertNear, assertRefused, firstTicks } from '../support.ts';
 
@@ -47,6 +49,18 @@ test('tidy rounds as toPrecision does', () => {
     ),
     { seed: 1, numRuns: 20_000 },
   );
+});
+
+test('every unit reads as it does in the whole of mathjs', () => {
+  const [whole, parse] = [createRequire(import.meta.url)('mathjs'), unitParser()];
+  // Reactive power is complex, and no signal is.
+  const names = Object.keys(whole.Unit.UNITS).filter((name) => name !== 'VAR');
+  for (const text of [...names, 'mAh', 'km/h', 'kg m^2 / s^2', 'degC/s'].map((name) => `2.6 ${name}`)) {
+    const [ours, theirs] = [parse(text), whole.unit(text)];
+    const si = theirs.toSI().formatUnits();
+    assert.equal([ours.toSI().formatUnits(), ours.value], [si, theirs.value], text);
+    if (si) assert.is(ours.toNumber(si), theirs.toNumber(si), text);
+  }
 });
 
 test.run();

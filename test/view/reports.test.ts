@@ -128,21 +128,23 @@ inBrowser('a rig shows its sensors beside their model, and so does its replay', 
   assert.equal([again.headings, again.charts], [live.headings, live.charts]);
 });
 
-test('a run prints small plots, and loads no page code for them', () => {
-  const hook = `data:text/javascript,import { register } from 'node:module'; register(${JSON.stringify(
-    `data:text/javascript,import { writeSync } from 'node:fs'; export const load = (url, context, next) => { if (url.startsWith('file:')) writeSync(2, url + ' '); return next(url, context); };`,
-  )})`;
-  const loadsPages = (...more) => {
-    const { stdout, stderr } = tickwire(['run', 'scenarios/fig31.ts', ...more], {
-      env: { NODE_OPTIONS: `--import=${encodeURI(hook)}` },
-    });
+test('a run prints small plots, with or without a report', () => {
+  for (const more of [[], ['--report', join(folder, 'fig31.html')]]) {
+    const { stdout } = tickwire(['run', 'scenarios/fig31.ts', ...more]);
     assert.match(stdout, /carpetCurrent +2\.\d+ A +▁▁[▁-█]{28}██ {2}0\.4\d+ to 2\.\d+/);
-    return stderr
-      .trim()
-      .split(' ')
-      .some((url) => readFileSync(new URL(url), 'utf8').includes('u-over'));
-  };
-  assert.equal([loadsPages(), loadsPages('--report', join(folder, 'fig31.html'))], [false, true]);
+  }
+});
+
+test('a run loads the libraries that draw only for a report', () => {
+  const lister = join(
+    folderWith({ 'list.cjs': "process.on('exit', () => console.error(Object.keys(require.cache)));" }),
+    'list.cjs',
+  );
+  const loadsDagre = (...more) =>
+    tickwire(['run', 'scenarios/fig31.ts', ...more], {
+      env: { NODE_OPTIONS: `--require "${lister}"` },
+    }).stderr.includes('dagre');
+  assert.equal([loadsDagre(), loadsDagre('--report', join(folder, 'fig31.html'))], [false, true]);
 });
 
 test('run --watch prints its address, and its result when it is interrupted', async () => {
