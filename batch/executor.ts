@@ -26,6 +26,8 @@ const PILOT_MILLISECONDS = 40;
 const THREADS_MILLISECONDS = 800;
 /** Lanes are at least about this much faster than the pilot, which is cold and on `js`. */
 const LANES_GAIN = 4;
+/** A diagram that is run for less than this spends most of its time being optimised. */
+const WARM_UP_MILLISECONDS = 200;
 /** Roughly what lanes do, where there is no pilot to tell. */
 const OPERATIONS_A_MILLISECOND = 5e6;
 /** Bounds a chunk's memory. */
@@ -78,6 +80,12 @@ const staticMilliseconds = ({ variants }: Job): number =>
   [...variants.values()].reduce((most, { program, ticks }) => Math.max(most, program.nodes.length * ticks), 0) /
   OPERATIONS_A_MILLISECOND;
 
+function threadsWorthStarting({ variants }: Job, milliseconds: number, willUseLanes: boolean, cores: number): number {
+  if (milliseconds / (willUseLanes ? LANES_GAIN : 1) < THREADS_MILLISECONDS) return 1;
+  // A thread that is always on new code keeps a second core busy with V8's optimiser, and crawls without one.
+  return milliseconds / variants.size < WARM_UP_MILLISECONDS ? Math.ceil(cores / 2) : cores;
+}
+
 async function* drain(executor: Executor, rest: Stretch, first: number, most: number): AsyncGenerator<Chunk> {
   try {
     yield* chunksOf(executor, rest, { first, most });
@@ -119,9 +127,10 @@ export async function* execute(
 
   const millisecondsARun = measured ?? staticMilliseconds(job);
   const willUseLanes = measured !== undefined && job.backend === 'auto' && [...compiled.values()].every(isData);
-  const millisecondsAlone = (rest.count * millisecondsARun) / (willUseLanes ? LANES_GAIN : 1);
-  const workers =
-    setup && (options.workers || millisecondsAlone > THREADS_MILLISECONDS) ? Math.min(threads, rest.count) : 1;
+  const wanted = options.workers
+    ? threads
+    : threadsWorthStarting(job, rest.count * millisecondsARun, willUseLanes, threads);
+  const workers = setup ? Math.min(wanted, rest.count) : 1;
   const forecast = { runs: rest.count / job.variants.size / workers, millisecondsARun: measured };
   const runner = runnerWith(forecast);
   // Asked here first, the compiler is asked once for all threads.
