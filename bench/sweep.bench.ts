@@ -15,6 +15,8 @@ const SWEEPS = {
   'Fig. 31, 116 ticks a run': 'scenarios/fig31.ts --vary acceleration=0.01:0.07:1000000',
   'Searches for the next cell, uneven in length':
     'scenarios/create2-search.ts --set map.target=1,0 --ticks 2000 --vary speed=0.1:0.2:100 --seeds 10000',
+  'Whole searches for cell 1,1':
+    'scenarios/create2-search.ts --set map.target=1,1 --set policy=no-step-back --vary speed=0.1:0.2:100 --seeds 10000',
 };
 
 /** Runs the sweep in so many processes at once. Gives their thousands of runs a second, and the peak memory of one. */
