@@ -47,7 +47,8 @@ for (const [ticks, period] of CASES) {
   const result = await rig(search, {
     devices: [{ device: lines({ columns: ['odometry[0]', 'odometry[1]', 'current'] }), port }],
     ...{ ticks, record, out, hold: '5 s', set: { tick: `${period} ms` } },
-    onTick({ tick }) {
+    // As in the command, no frame is built for each tick.
+    onRows({ firstTick: tick }) {
       times.push(performance.now());
       if (tick === 0 || tick === ticks - 1) used.push(processorTime());
     },

@@ -36,7 +36,7 @@ export function valuesOf(ports: readonly Port[], row: Float64Array, firstSlot = 
   const values: Values = {};
   for (const { name, slot, units } of ports) {
     const start = slot - firstSlot;
-    values[name] = units.length === 1 ? row[start] : Array.from(row.subarray(start, start + units.length));
+    values[name] = units.length === 1 ? row[start] : units.map((_, index) => row[start + index]);
   }
   return values;
 }
