@@ -10,6 +10,7 @@ const YOUNG_MEGABYTES = 6;
 
 export interface Threads<Request, Reply> {
   run(request: Request): Promise<Reply>;
+  /** Drops the requests that wait, and ends once those under way are answered. */
   close(): Promise<void>;
 }
 
@@ -33,13 +34,24 @@ export async function startThreads<Request, Reply>(
     ...(queueAhead && { concurrentTasksPerWorker: 2, useAtomics: false }),
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
   });
+  const unanswered = new Set<Promise<Reply | string>>();
+  let isClosed = false;
   return {
     async run(request) {
-      const reply: Reply | string = await pool.run(request);
+      if (isClosed) throw new Error('The threads were closed.');
+      const asked: Promise<Reply | string> = pool.run(request);
+      unanswered.add(asked);
+      const reply = await asked.finally(() => unanswered.delete(asked));
       if (typeof reply === 'string') throw new InputError(reply);
       return reply;
     },
-    close: () => pool.destroy(),
+    async close() {
+      isClosed = true;
+      pool.cancelPendingTasks();
+      // Ending a thread while it is inside koffi aborts the whole process.
+      await Promise.allSettled(unanswered);
+      await pool.destroy();
+    },
   };
 }
 
