@@ -1,4 +1,4 @@
-import { checkSettings } from '../engine/errors.ts';
+import { checkSettings, type NamesOf } from '../engine/errors.ts';
 import { isSignal } from '../engine/graph/signal.ts';
 import {
   type Block,
@@ -54,8 +54,12 @@ export interface WithDefaults<Options> {
 }
 
 /** A block whose settings can all be left out: `rms(x)`, `x.pipe(rms)` and `x.pipe(rms())` are the same. */
-export const withDefaults = <Options extends object>(kind: string, names: string, make: (options: Options) => Block) =>
+export const withDefaults = <Options extends object, Text extends string>(
+  kind: string,
+  names: NamesOf<Options, Text>,
+  make: (options: Options) => Block,
+) =>
   ((given: Input | Options = {} as Options) =>
     isSignal(given) || typeof given === 'number' || Array.isArray(given)
       ? make({} as Options)(given as Input)
-      : make(checkSettings(kind, given as Options, names))) as WithDefaults<Options>;
+      : make(checkSettings<Options, Text>(kind, given as Options, names))) as WithDefaults<Options>;

@@ -47,8 +47,22 @@ export function indexNamed(what: string, name: string, items: readonly { readonl
   );
 }
 
-/** Refuses a setting that is not among `names`, which would otherwise be ignored in silence. */
-export function checkSettings<Options extends object>(kind: string, options: Options, names: string): Options {
+type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
+type Keys<Options> = Options extends unknown ? keyof Options : never;
+type Unmatched<A, B> = Exclude<A, B> | Exclude<B, A>;
+
+/** Text that lists every key of `Options` and no other, with spaces between. Any other text is a type error. */
+export type NamesOf<Options, Text> = Text &
+  ([Unmatched<Keys<Options>, Words<Text>>] extends [never]
+    ? unknown
+    : { unmatched: Unmatched<Keys<Options>, Words<Text>> });
+
+/** Refuses a setting that is not among `names`. Scenario files run unchecked, so it would be ignored in silence. */
+export function checkSettings<Options extends object, Text extends string>(
+  kind: string,
+  options: Options,
+  names: NamesOf<Options, Text>,
+): Options {
   const known = names.split(' ');
   if (typeof options !== 'object' || options === null || Array.isArray(options))
     throw new InputError(`${kind} takes its settings as a record: { ${known.join(', ')} }.`);
