@@ -4,8 +4,7 @@ import { Table } from '../blocks/logs/table.ts';
 import { InputError, messageOf } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { paramValue } from '../engine/settings.ts';
-import { tidy } from '../engine/tidy.ts';
-import { conversion } from '../engine/units.ts';
+import { conversion, rescaled } from '../engine/units.ts';
 import { isParam, paramUnit, withUnit } from './range.ts';
 
 /** Headings of columns that are for people. Any other unknown heading may be a misspelt setting. */
@@ -58,7 +57,7 @@ export function readCases(scenario: Scenario, path: string, decimal?: DecimalMar
     const values = table.rows.map((_, row) => {
       const [text, number] = [table.cell(row, column), isNumeric ? table.number(row, column) : undefined];
       if (text === '') throw new InputError(`${table.placeOf(row, column)} is empty. Give every case a value.`);
-      const value = number === undefined ? text : scale === 1 && offset === 0 ? number : tidy(number * scale + offset);
+      const value = number === undefined ? text : rescaled(number, scale, offset);
       if (!isParam(scenario, name)) return typeof value === 'number' ? withUnit(value, unit) : value;
       try {
         return unit && typeof value === 'number' ? value : paramValue(name, value, own);

@@ -1,3 +1,4 @@
+import { checkSettings } from '../engine/errors.ts';
 import { type Block, blockError, defineBlock, type Input, op, type Signal } from '../engine/index.ts';
 import { conversion } from '../engine/units.ts';
 import { binary, reducing, unary } from './shapes.ts';
@@ -6,10 +7,12 @@ type Matrix = readonly (readonly (number | Signal)[])[];
 const isMatrix = (factor: Input | Matrix): factor is Matrix => Array.isArray(factor) && Array.isArray(factor[0]);
 
 /** y = k·u, element by element, or the product with a matrix. The output has no unit unless one is given. */
-export const gain = (factor: Input | Matrix, { unit }: { unit?: string } = {}): Block =>
-  defineBlock('Gain', {
+export function gain(factor: Input | Matrix, options: { unit?: string } = {}): Block {
+  const { unit } = checkSettings('Gain', options, 'unit');
+  return defineBlock('Gain', {
     output: (input) => op.withUnit(isMatrix(factor) ? op.matVec(factor, input) : op.mul(factor, input), unit),
   });
+}
 
 /** The same quantity in another unit. A signal with no unit is only labelled. */
 export const convert = (unit: string): Block =>

@@ -1,3 +1,4 @@
+import { checkSettings } from '../engine/errors.ts';
 import { blockError, defineBlock, type Input, op, type Quantity, type Signal } from '../engine/index.ts';
 
 export interface BatterySpec {
@@ -17,8 +18,10 @@ const COULOMBS_PER_MAH = 3.6;
  * Integrates a current in A, positive while discharging: `used` (mAh) = x, x⁺ = x + T·u / 3.6. Also gives the
  * `stateOfCharge`, the terminal `voltage` V − R·u, the `energy` delivered (J), and `empty`, which is 1 once no charge is left.
  */
-export const battery = ({ capacity, voltage = 0, resistance = 0, initial = 1 }: BatterySpec) =>
-  defineBlock('Battery', {
+export function battery(options: BatterySpec) {
+  checkSettings('Battery', options, 'capacity voltage resistance initial');
+  const { capacity, voltage = 0, resistance = 0, initial = 1 } = options;
+  return defineBlock('Battery', {
     state: { used: 0, energy: 0 },
     output(input, { used, energy }) {
       if (typeof capacity === 'string' && !(Number.parseFloat(capacity) > 0))
@@ -41,3 +44,4 @@ export const battery = ({ capacity, voltage = 0, resistance = 0, initial = 1 }: 
       energy: op.add(energy, op.mul(output.voltage, current, dt)),
     }),
   });
+}

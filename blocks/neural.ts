@@ -1,4 +1,4 @@
-import { choose } from '../engine/errors.ts';
+import { checkSettings, choose, InputError } from '../engine/errors.ts';
 import { isBus } from '../engine/graph/signal.ts';
 import { type Block, defineBlock, type Input, op, type Signal, subsystem, type Value } from '../engine/index.ts';
 import { inputCalled } from './derived-inputs.ts';
@@ -58,10 +58,12 @@ export const normalizer = (channels: readonly Channel[]): Block =>
   });
 
 /** y = activation(weights · u + bias). */
-export const neuronLayer = ({ activation, weights, bias }: Layer): Block =>
-  defineBlock('Neuron Layer', {
+export function neuronLayer(options: Layer): Block {
+  const { activation, weights, bias } = checkSettings('Neuron Layer', options, 'activation weights bias');
+  return defineBlock('Neuron Layer', {
     output: (input) => op.matVec(weights, input, { bias, activation: choose('activation', activation, ACTIVATIONS) }),
   });
+}
 
 /** y = u · std + mean for each channel, as a record of the channels' names. */
 export const denormalizer = <Name extends string>(channels: readonly Channel<Name>[]) =>
@@ -89,14 +91,18 @@ const byName = ({ inputs }: Network, signals: Readonly<Record<string, Input>>): 
  * which it picks and derives its inputs by name. Its outputs go by their names. An input outside the network's domain
  * stops the run, unless `outside` is `clamp` or `extrapolate`.
  */
-export const network =
-  <Output extends string>(net: Network<Output>, { outside = 'stop' }: { outside?: DomainPolicy } = {}) =>
-  (input: Input | Readonly<Record<string, Input>>): Record<Output, Signal> =>
+export function network<Output extends string>(net: Network<Output>, options: { outside?: DomainPolicy } = {}) {
+  const { outside = 'stop' } = checkSettings('Network', options, 'outside');
+  if (!net?.layers) throw new InputError("network() needs a network, as in network(loadNetwork('./net.json')).");
+  // A file's layers may have further keys.
+  const layers = net.layers.map(({ activation, weights, bias }) => neuronLayer({ activation, weights, bias }));
+  return (input: Input | Readonly<Record<string, Input>>): Record<Output, Signal> =>
     subsystem('Network', () =>
       domainGuard(
         net,
         outside,
       )(isBus(input) ? byName(net, input as Record<string, Input>) : (input as Input))
-        .pipe(normalizer(net.inputs), ...net.layers.map(neuronLayer))
+        .pipe(normalizer(net.inputs), ...layers)
         .pipe(denormalizer(net.outputs)),
     );
+}

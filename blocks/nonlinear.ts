@@ -1,6 +1,6 @@
 import { checkSettings } from '../engine/errors.ts';
 import { type Block, defineBlock, type Input, op, type Value } from '../engine/index.ts';
-import { type Level, level, limited, ordered } from './settings.ts';
+import { extent, type Level, level, limited, ordered } from './settings.ts';
 
 /** y = u, kept between `min` and `max`. Either may be left out. */
 export function saturation(options: { min?: Level; max?: Level }): Block {
@@ -68,7 +68,7 @@ export function quantizer(options: { interval: Level }): Block {
   const { interval } = checkSettings('Quantizer', options, 'interval');
   return defineBlock('Quantizer', {
     output(input) {
-      const step = op.expectUnit(level(interval, 'interval', input.units[0]), input.units[0], 'interval');
+      const step = op.expectUnit(extent(interval, 'interval', input.units[0]), input.units[0], 'interval');
       const output = op.withUnit(op.mul(step, op.round(op.div(input, step))), input.units);
       return ordered(output, Number.MIN_VALUE, step, 'needs an interval above 0.');
     },
@@ -81,7 +81,7 @@ export function backlash(options: { width: Level; initial?: Level }): Block {
   return defineBlock('Backlash', {
     state: (input: Value) => ({ last: level(initial, 'initial', input.units[0]) }),
     output(input, { last }) {
-      const play = op.expectUnit(level(width, 'width', input.units[0]), input.units[0], 'width');
+      const play = op.expectUnit(extent(width, 'width', input.units[0]), input.units[0], 'width');
       const half = op.mul(play, 0.5);
       return ordered(op.clamp(last, op.sub(input, half), op.add(input, half)), 0, play, 'needs a width of 0 or more.');
     },

@@ -1,6 +1,6 @@
 import { currentAuthor } from '../engine/graph/expr.ts';
 import { blockError, type Input, type Operand, op, type Quantity, type Signal, type Value } from '../engine/index.ts';
-import { readQuantity } from '../engine/units.ts';
+import { differenceIn, readQuantity } from '../engine/units.ts';
 
 /** A setting that is compared with, or stands in for, a signal: a number, a signal, or text such as `'2 A'`. */
 export type Level = Input | string;
@@ -15,6 +15,12 @@ export function level(setting: Level | undefined, name: string, unit?: string): 
   const read = readQuantity(setting, `${currentAuthor()?.path}: ${name}`);
   return op.withUnit(read.value, read.unit);
 }
+
+/** The same for a distance between two levels, to which a temperature scale's zero does not apply. */
+export const extent = (setting: Level | undefined, name: string, unit?: string): Value =>
+  typeof setting === 'string' && unit
+    ? op.withUnit(differenceIn(setting, unit, `${currentAuthor()?.path}: ${name}`), unit)
+    : level(setting, name);
 
 /** Refuses a pair of levels in the wrong order: at once for numbers, and as a fault for signals. Returns `x`. */
 export function ordered(x: Value, low: Operand, high: Operand, problem: string): Value {

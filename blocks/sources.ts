@@ -1,13 +1,15 @@
 import { checkSettings } from '../engine/errors.ts';
 import { blockError, defineBlock, type Input, op, type Quantity, type Signal } from '../engine/index.ts';
-import { hasReached, inNanoseconds, type Level, level, ordered, type Time } from './settings.ts';
+import { extent, hasReached, inNanoseconds, type Level, level, ordered, type Time } from './settings.ts';
 import { type Entries, reader } from './tables.ts';
 
 /** y = `value`: a number, a vector, or text with a unit. */
-export const constant = (value: Level, { unit }: { unit?: string } = {}): Signal =>
-  defineBlock('Constant', {
+export function constant(value: Level, options: { unit?: string } = {}): Signal {
+  const { unit } = checkSettings('Constant', options, 'unit');
+  return defineBlock('Constant', {
     output: () => (unit ? op.withUnit(level(value, 'value', unit), unit) : level(value, 'value')),
   })();
+}
 
 /** y = t, the time in seconds. */
 export const clock = (): Signal => defineBlock('Clock', { output: (_input, _state, { time }) => time })();
@@ -57,7 +59,7 @@ export function sine(options: SineOptions = {}): Signal {
       // Without its whole cycles the angle stays small, so a late tick costs no more than an early one.
       const angle = op.add(op.mul(2 * Math.PI, op.sub(cycles, op.trunc(cycles))), op.quantity(phase, 'rad', 'phase'));
       const middle = level(bias, 'bias');
-      return op.add(middle, op.mul(level(amplitude, 'amplitude', middle.units[0]), op.sin(angle)));
+      return op.add(middle, op.mul(extent(amplitude, 'amplitude', middle.units[0]), op.sin(angle)));
     },
   })();
 }
@@ -129,11 +131,12 @@ export function chirp(options: ChirpOptions = {}): Signal {
 }
 
 /** One of `values` a tick, and then the last is held. A list of lists gives a vector a tick. */
-export const series = (
+export function series(
   values: Entries | readonly (readonly (number | Signal)[])[],
-  { unit }: { unit?: string } = {},
-): Signal =>
-  defineBlock('Series', {
+  options: { unit?: string } = {},
+): Signal {
+  const { unit } = checkSettings('Series', options, 'unit');
+  return defineBlock('Series', {
     state: { index: 0 },
     output(_input, { index }) {
       if (!Array.isArray(values?.[0])) return op.withUnit(reader(values as Entries)(index), unit);
@@ -147,3 +150,4 @@ export const series = (
     },
     update: (_input, { index }) => ({ index: op.add(index, 1) }),
   })();
+}

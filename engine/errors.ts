@@ -32,7 +32,7 @@ export function unknownName(what: string, name: string, known: readonly string[]
 
 /** `choices[name]`, or an error that suggests the nearest name. */
 export function choose<T>(what: string, name: string, choices: Readonly<Record<string, T>>): T {
-  if (!Object.hasOwn(choices, name)) throw unknownName(what, name, Object.keys(choices));
+  if (!Object.hasOwn(choices, name)) throw unknownName(what, String(name), Object.keys(choices));
   return choices[name];
 }
 
@@ -66,6 +66,12 @@ export function checkSettings<Options extends object, Text extends string>(
   const known = names.split(' ');
   if (typeof options !== 'object' || options === null || Array.isArray(options))
     throw new InputError(`${kind} takes its settings as a record: { ${known.join(', ')} }.`);
+  // A signal has no keys to refuse, so `saturation(params.limit)` would be no limit at all.
+  if ('pipe' in options)
+    throw new InputError(
+      `${kind} was given a signal in place of its settings. Name the setting, as in { ${known[0]}: … }. ` +
+        'If the signal is its input, the block was not called: write unitDelay(), not unitDelay.',
+    );
   const stray = Object.keys(options).find((name) => !known.includes(name));
   if (stray !== undefined) throw unknownName(`${kind} setting`, stray, known);
   return options;

@@ -37,8 +37,8 @@ function asParam(name: string, value: unknown, old: Quantity): Quantity {
   const { unit } = readQuantity(old, `Parameter "${name}"`);
   const number = paramValue(name, value, unit);
   if (unit === undefined) return number;
-  // Text that already has a unit is kept as it is, and a bare number takes the declared one.
-  return readQuantity(value as Quantity, name).unit ? (value as string) : `${number} ${unit}`;
+  // Text is kept as it is, unless it has no unit or is on another temperature scale.
+  return readQuantity(value as Quantity, name).unit === unit ? (value as string) : `${number} ${unit}`;
 }
 
 /** Text from a command line takes the type of the value that it replaces. */

@@ -6,7 +6,7 @@ import { tidy } from './tidy.ts';
 /** An SI number, or text with a unit such as `'26 ms'`. */
 export type Quantity = number | string;
 
-/** Charge is the one quantity that is not held in SI: nobody sizes a battery in coulombs. */
+/** Charge is not held in SI: nobody sizes a battery in coulombs. */
 const CHARGE = 'mAh';
 const WORKING_UNITS = ['s', 'm', 'm/s', 'A', 'V', CHARGE, 'W', 'J', 'm/s^2', 'rad', 'rad/s', 'Hz', 'kg', 'N', 'ohm'];
 
@@ -17,7 +17,7 @@ function tryParse(text: string): Unit | undefined {
   if (!parsed.has(text)) {
     parseWithMathjs ??= unitParser();
     try {
-      parsed.set(text, parseWithMathjs(text.replace(/[µμ]/g, 'u').replace('Ω', 'ohm')));
+      parsed.set(text, parseWithMathjs(text.replace(/[µμ]/g, 'u').replace('Ω', 'ohm').replace('°', 'deg')));
     } catch {
       parsed.set(text, undefined);
     }
@@ -43,6 +43,13 @@ export function conversion(from: string, to: string): { factor: number; offset: 
   return { factor: tidy(offset === 0 ? at(1) : (at(1e9) - offset) / 1e9), offset };
 }
 
+/** factor · value + offset, without the noise of rounding. */
+export function rescaled(value: number, factor: number, offset: number): number {
+  // Shifting a zero cancels leading digits, so the noise then lies at a fixed place.
+  if (offset !== 0) return Number((value * factor + offset).toFixed(10)) + 0;
+  return factor === 1 ? value : tidy(value * factor);
+}
+
 /** How many `to` make one `from`, or undefined when no factor alone does it. */
 export function conversionFactor(from: string, to: string): number | undefined {
   const found = conversion(from, to);
@@ -66,7 +73,15 @@ export function inBaseUnits(unit: string): { powers: [string, number][]; factor:
   };
 }
 
-/** Reads a quantity into its working unit: SI, and mAh for charge. A bare number has no unit. */
+/** `degC` or `degF`, if the quantity is on a scale with a zero of its own. */
+function scaleOf({ units: [first, ...rest] }: Unit): string | undefined {
+  return rest.length === 0 && first.power === 1 && first.unit.offset !== 0 ? first.unit.name : undefined;
+}
+
+/**
+ * Reads a quantity into its working unit: SI, and mAh for charge. A temperature stays on its scale, since '0.5 degC'
+ * may be a difference, and since the bare 22 that replaces '20 degC' is not in kelvin. A bare number has no unit.
+ */
 export function readQuantity(quantity: Quantity, what: string): { value: number; unit?: string } {
   const bare = typeof quantity === 'string' ? parseNumber(quantity) : quantity;
   if (typeof bare === 'number' && !Number.isNaN(bare)) return { value: bare };
@@ -76,7 +91,9 @@ export function readQuantity(quantity: Quantity, what: string): { value: number;
     throw new InputError(`${what} is ${shown}, which is neither a number nor a number with a unit, such as '0.2 m/s'.`);
   }
   const unit =
-    WORKING_UNITS.find((each) => measured.equalBase(tryParse(each) as Unit)) ?? measured.toSI().formatUnits();
+    scaleOf(measured) ??
+    WORKING_UNITS.find((each) => measured.equalBase(tryParse(each) as Unit)) ??
+    measured.toSI().formatUnits();
   return { value: tidy(measured.toNumber(unit)), unit };
 }
 
@@ -89,8 +106,12 @@ export function inUnit(quantity: Quantity, unit: string, what: string): number {
   }
   const found = conversion(given, unit);
   if (!found) throw new InputError(`${what} is "${quantity}", which cannot be given in ${unit}.`);
-  const { factor, offset } = found;
-  // Shifting a zero cancels leading digits, so the noise then lies at a fixed place.
-  if (offset !== 0) return Number((value * factor + offset).toFixed(10)) + 0;
-  return factor === 1 ? value : tidy(value * factor);
+  return rescaled(value, found.factor, found.offset);
+}
+
+/** The same for a difference, such as a tolerance: 0.5 K is then 0.5 degC. */
+export function differenceIn(quantity: Quantity, unit: string, what: string): number {
+  const { value, unit: given = unit } = readQuantity(quantity, what);
+  const found = conversion(given, unit);
+  return found?.offset ? tidy(value * found.factor) : inUnit(quantity, unit, what);
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { choose, InputError } from '../engine/errors.ts';
+import { checkSettings, choose, InputError } from '../engine/errors.ts';
 import { onFile, writeWhole } from '../engine/files.ts';
 import type { Scenario } from '../engine/index.ts';
 import { BANNER } from './c/header.ts';
@@ -71,7 +71,7 @@ export const nameIn = (out = '.'): string | undefined =>
 
 /** Writes a scenario as C99, or as an FMI 2.0 co-simulation FMU. */
 export function exportScenario(scenario: Scenario, options: ExportOptions = {}): Exported {
-  const { out = '.' } = options;
+  const { out = '.' } = checkSettings('export', options, 'format out name inputs set seed binary');
   const fileName = nameIn(out);
   const implied = fileName === undefined ? undefined : FORMAT_BY_EXTENSION[extname(out)];
   const format = options.format ?? implied ?? 'c';

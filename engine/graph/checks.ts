@@ -1,6 +1,6 @@
-import { indexNamed } from '../errors.ts';
+import { checkSettings, indexNamed } from '../errors.ts';
 import { ticksWithin } from '../time.ts';
-import { type Quantity, readQuantity } from '../units.ts';
+import { differenceIn, type Quantity, readQuantity } from '../units.ts';
 import { defineBlock } from './define-block.ts';
 import { type BlockInfo, checkFailure, STANDING } from './diagram.ts';
 import { asCondition, asNumber, currentAuthor } from './expr.ts';
@@ -76,7 +76,7 @@ export interface EventuallyOptions {
  * eventually(explorer.found, 'finds the target', { within: '10 min' });
  */
 export function eventually(condition: Input, name: string, options: EventuallyOptions): void {
-  const { within, whenever } = options ?? {};
+  const { within, whenever } = checkSettings('eventually', options ?? {}, 'within whenever');
   if (within === undefined)
     throw blockError("has an eventually() with no time limit. Write eventually(condition, 'name', { within: '3 s' }).");
   const problem = `its condition was not met within ${within}${typeof within === 'number' ? ' s' : ''}`;
@@ -114,6 +114,7 @@ export interface ModelMatchOptions {
  * matchesModel('current', { tolerance: '100 mA', grace: '200 ms' });
  */
 export function matchesModel(sensorName: string, options: ModelMatchOptions): void {
+  checkSettings('matchesModel', options ?? {}, 'tolerance relative grace model name');
   const { tolerance, relative = 0, grace, model, name = `${sensorName} matches the model` } = options ?? {};
   const { marks, inputs } = currentTrace();
   const sensors = marks.filter(({ role }) => role === 'sensor');
@@ -129,9 +130,9 @@ export function matchesModel(sensorName: string, options: ModelMatchOptions): vo
       const expected = model === undefined ? mark.modelled : given;
       const gap = op.abs(op.sub(live ?? mark.modelled, expected));
       const [unit] = gap.units;
-      const bare =
-        typeof tolerance === 'object' ? tolerance : readQuantity(tolerance, `The tolerance of "${name}"`).value;
-      const allowed = unit ? op.quantity(tolerance, unit, 'tolerance') : bare;
+      const what = `The tolerance of "${name}"`;
+      const read = (given: Quantity) => (unit ? differenceIn(given, unit, what) : readQuantity(given, what).value);
+      const allowed = typeof tolerance === 'object' ? op.expectUnit(tolerance, unit, 'tolerance') : read(tolerance);
       return op.le(gap, op.add(allowed, op.mul(relative, op.abs(expected))));
     },
   });

@@ -1,3 +1,4 @@
+import { checkSettings, InputError } from '../errors.ts';
 import { NS_PER_SECOND, tickFraction } from '../time.ts';
 import type { BlockInfo } from './diagram.ts';
 import { authoredBy, currentAuthor, expr } from './expr.ts';
@@ -138,6 +139,8 @@ export function defineBlock<
   S extends StateSpec = StateSpec,
   Out extends OutputSpec = Value,
 >(kind: string, spec: BlockSpec<In, S, Out>): Block<In, Out> {
+  if (typeof checkSettings('defineBlock', spec, 'state output update name').output !== 'function')
+    throw new InputError(`The block ${kind} needs an output function, as in { output: (input) => op.mul(input, 2) }.`);
   return (...wires) => {
     if (currentAuthor())
       throw blockError(`uses the block ${kind} in its equations. Use op there, or compose blocks with subsystem().`);

@@ -1,5 +1,5 @@
 import { type Observable, type OperatorFunction, Subject } from 'rxjs';
-import { choose, wholeNumber } from '../errors.ts';
+import { checkSettings, choose, wholeNumber } from '../errors.ts';
 import { type Block, defineBlock } from './define-block.ts';
 import { asNumber, currentAuthor, expr, type Host, literal } from './expr.ts';
 import * as op from './op.ts';
@@ -48,7 +48,7 @@ function hostedBlock(
 export const fromFunction = (compute: (...input: number[]) => Sample, options: HostedOptions = {}): Block =>
   hostedBlock(
     'Function',
-    options,
+    checkSettings('fromFunction', options, 'name width unit'),
     () => options.width ?? 1,
     () => ({ step: (input) => [compute(...input)].flat() }),
   );
@@ -66,7 +66,7 @@ export function fromOperator<In extends Sample = number>(
 ): (input: Input) => Signal {
   return hostedBlock(
     'Operator',
-    options,
+    checkSettings('fromOperator', options, 'name width unit initial'),
     (input) => options.width ?? input.width,
     () => {
       const ticks = new Subject<In>();
@@ -107,14 +107,10 @@ export function fromOperator<In extends Sample = number>(
  */
 export function fromObservable(
   source: Observable<Sample>,
-  {
-    take,
-    initial,
-    name,
-    width = [initial ?? 0].flat().length,
-    unit,
-  }: HostedOptions & { take: 'each' | 'latest'; initial?: Sample },
+  options: HostedOptions & { take: 'each' | 'latest'; initial?: Sample },
 ): Signal {
+  checkSettings('fromObservable', options, 'take initial name width unit');
+  const { take, initial, name, width = [initial ?? 0].flat().length, unit } = options;
   choose('way to take values', take, { each: 0, latest: 0 });
   return defineBlock('Observable', {
     name,

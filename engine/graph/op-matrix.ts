@@ -1,4 +1,5 @@
 import { type ActivationName, ROUTINE_NAMES } from '../compile/routines.ts';
+import { checkSettings } from '../errors.ts';
 import { expr } from './expr.ts';
 import * as op from './op-basic.ts';
 import * as functions from './op-functions.ts';
@@ -13,8 +14,9 @@ const MOST_WEIGHTS = 20_000_000;
 export function matVec(
   matrix: readonly (readonly Operand[])[],
   x: Operand,
-  { bias, activation }: { bias?: readonly Operand[]; activation?: ActivationName } = {},
+  options: { bias?: readonly Operand[]; activation?: ActivationName } = {},
 ): Value {
+  const { bias, activation } = checkSettings('matVec', options, 'bias activation');
   const [rows, columns] = [matrix.length, matrix[0]?.length];
   if (!columns || matrix.some((row) => row.length !== columns) || (bias && bias.length !== rows)) {
     throw blockError('needs a matrix whose rows all have the same length, and as many biases as rows.');

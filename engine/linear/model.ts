@@ -1,4 +1,4 @@
-import { InputError, unknownName } from '../errors.ts';
+import { checkSettings, InputError, unknownName } from '../errors.ts';
 import { matrices } from '../math/load.ts';
 import { inUnit, type Quantity } from '../units.ts';
 
@@ -100,6 +100,7 @@ export function analysed(system: LinearSystem): LinearModel {
     poles,
     isStable: poles.every(({ re, im }) => Math.hypot(re, im) < 1 - 1e-12),
     frequencyResponse(frequencies, channel = {}) {
+      checkSettings('frequencyResponse', channel, 'input output');
       const input = placeIn('input', system.inputs, channel.input);
       const output = placeIn('output', system.outputs, channel.output);
       let phase = 0;

@@ -108,9 +108,9 @@ test('a column of temperatures is shifted to the scale of its parameter, and ano
     diagram: ({ params }) => ({ y: params.outside }),
   });
   const from = (text) => sweep(room, { cases: join(folderWith({ 'cases.csv': text }), 'cases.csv') });
-  const { min, max } = (await from('outside (degC)\n-5\n20\n')).signals.y;
-  assert.equal([min, max], [268.15, 293.15]);
-  await assertRefused(() => from('outside (m)\n20\n'), /is m, which cannot be given in K/);
+  const { min, max } = (await from('outside (degF)\n23\n68\n')).signals.y;
+  assert.equal([min, max], [-5, 20]);
+  await assertRefused(() => from('outside (m)\n20\n'), /is m, which cannot be given in degC/);
 });
 
 test("a table's notes are left out, but a row of totals or a misspelt heading is refused", async () => {

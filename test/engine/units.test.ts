@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
-import { inUnit } from 'tickwire';
-import { constant, convert, saturation, sum } from 'tickwire/blocks';
+import { inUnit, matchesModel, run, scenario, sensor, start } from 'tickwire';
+import { sweep } from 'tickwire/batch';
+import { backlash, constant, convert, quantizer, saturation, sine, sum } from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { unitParser } from '../../engine/math/unit-parser.ts';
@@ -37,6 +38,56 @@ test('two temperature scales are not mixed, though their degrees are alike', () 
     () => firstTicks(1, () => sum(constant(1, { unit: 'degC' }), constant(1, { unit: 'K' }))),
     /combines degC with K/,
   ));
+
+const heated = scenario({
+  params: { room: '20 degC', band: '0.5 °C' },
+  duration: '26 ms',
+  diagram: ({ params }) => ({ upper: sum(params.room, params.band) }),
+});
+
+test('a temperature stays on the scale that it was declared in, however it is set', async () => {
+  for (const room of [22, '22', '22 degC', '22 °C', '295.15 K', '71.6 degF']) {
+    const { final, units } = await run(heated, { set: { room } });
+    assert.equal([final.upper, units.upper], [22.5, 'degC']);
+    const simulation = start(heated);
+    simulation.retune({ room });
+    simulation.advance();
+    assert.is(simulation.values.upper, 22.5);
+  }
+  for (const room of [
+    [18, '295.15 K'],
+    { from: 18, to: 22, count: 3 },
+    { from: '64.4 degF', to: '71.6 degF', count: 3 },
+  ]) {
+    const { min, max } = (await sweep(heated, { vary: { room } })).signals.upper;
+    assert.equal([min, max], [18.5, 22.5]);
+  }
+});
+
+test("a difference of temperatures leaves out the scales' zeros", async () => {
+  const warm = () => constant('20.4 degC');
+  assert.equal(
+    firstTicks(1, () => warm().pipe(quantizer({ interval: '0.5 K' }))),
+    [20.5],
+  );
+  assertNear(
+    firstTicks(1, () => warm().pipe(backlash({ width: '3.6 degF' }))),
+    [19.4],
+  );
+  assertNear(
+    firstTicks(1, () => sine({ bias: '3 degC', amplitude: '4 K', phase: '90 deg' })),
+    [7],
+  );
+  const diagram = () => {
+    const measured = sensor('room', constant('290 K'));
+    matchesModel('room', { model: 292, tolerance: '1 degC' });
+    return { measured };
+  };
+  assert.match(
+    (await run(scenario({ diagram }), { ticks: 1 }).catch((error) => error)).message,
+    /further from the model/,
+  );
+});
 
 test('tidy rounds as toPrecision does', () => {
   const nearPowerOfTen = fc
