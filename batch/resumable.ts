@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { InputError } from '../engine/errors.ts';
-import { onFile, PartialFile, readText, writeWhole } from '../engine/files.ts';
+import { onFile, PartialFile, readText, replaceable, writeWhole } from '../engine/files.ts';
 
 export interface OutOptions {
   /** A CSV file for the results. Work that was interrupted goes on from what `out.partial` holds. */
@@ -164,11 +164,11 @@ class ResumableFile implements RowFile {
 }
 
 function open(path: string, identity: Identity, overwrite: boolean): RowFile {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  if (existing && !existing.isFile()) return Object.assign(new PartialFile(path), { recover: () => false });
-  if (existing?.size && !overwrite)
+  const target = replaceable(path);
+  if (target === undefined) return Object.assign(new PartialFile(path), { recover: () => false });
+  if (statSync(target, { throwIfNoEntry: false })?.size && !overwrite)
     throw new InputError(`${path} already exists. Choose another --out, or add --overwrite to replace it.`);
-  return new ResumableFile(path, identity, overwrite);
+  return new ResumableFile(target, identity, overwrite);
 }
 
 /** Does `work` with the file that `out` names, if any. The file takes that name only once the work has ended well. */

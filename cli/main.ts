@@ -28,7 +28,9 @@ export async function main(args: string[]): Promise<void> {
       const { define }: { define(command: Command): void } = await import(`./commands/${name}.ts`);
       define(program.command(name));
     }
-    await program.parseAsync(args, { from: 'user' });
+    // Commander's own help command suggests nothing for a misspelt name.
+    const isSlip = args[0] === 'help' && args.length === 2 && !COMMAND_NAMES.includes(args[1]);
+    await program.parseAsync(isSlip ? args.slice(1) : args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;

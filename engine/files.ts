@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   lstatSync,
   openSync,
@@ -39,15 +40,18 @@ export function onFile<T>(action: 'read' | 'write', path: string, operation: () 
   }
 }
 
+/** One name for a file, whichever links lead to it. */
+const realName = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
+
 let reserved: readonly string[] = [];
 
 /** Names the files that a command will write. Only a running scenario knows what it reads, so readers do the check. */
 export function reserveOutputs(paths: readonly string[]): void {
-  reserved = paths.map((path) => resolve(path));
+  reserved = paths.map(realName);
 }
 
 export function refuseIfOutput(path: string): void {
-  if (reserved.includes(resolve(path)))
+  if (reserved.includes(realName(path)))
     throw new InputError(`${path} is an input, and the output would replace it. Give the output another name.`);
 }
 
@@ -74,7 +78,7 @@ export function readText(path: string, limitMegabytes: number): string {
 }
 
 /** The file that a finished draft replaces: for a link, what it points to. A device or a pipe has none, and is written in place. */
-function replaceable(path: string): string | undefined {
+export function replaceable(path: string): string | undefined {
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing?.isDirectory()) throw new Error('it is a folder');
   if (existing && !existing.isFile()) return undefined;

@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import Papa from 'papaparse';
@@ -99,6 +108,16 @@ test('a finished file, or an unfinished one from elsewhere, is kept', async () =
     readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8')),
     ['precious', 'precious'],
   );
+});
+
+test('rows are written through a link, which stays one', async () => {
+  const folder = folderWith({ 'real.csv': 'old' });
+  const [real, out] = [join(folder, 'real.csv'), join(folder, 'link.csv')];
+  symlinkSync(real, out);
+  await assertRefused(() => sweep(awkward(), { out }), /link.csv already exists/);
+  await sweep(awkward(), { out, overwrite: true });
+  assert.ok(lstatSync(out).isSymbolicLink());
+  assert.match(readFileSync(real, 'utf8'), /^run,seed/);
 });
 
 test('a note of version 1 is read', async () => {

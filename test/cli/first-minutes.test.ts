@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -22,9 +22,12 @@ test('an output never replaces the scenario or a file that is read', () => {
       export default scenario({ diagram: () => ({ a: fromLog('./log.csv').a }) });`,
   };
   const cwd = folderWith(files);
+  symlinkSync('log.csv', join(cwd, 'latest.csv'));
   for (const line of [
     'run mine.ts --report mine.ts',
     'run mine.ts --out log.csv',
+    'run mine.ts --out latest.csv',
+    'train latest.csv --inputs a --outputs b --out log.csv',
     'run mine.ts --replay old.rec --out ./old.rec',
     'train log.csv --inputs a --outputs b --out log.csv',
   ]) {
@@ -43,6 +46,7 @@ test('each --help has an example of its command', () => {
 
 const SLIPS = [
   [['swep'], 'sweep'],
+  [['help', 'optimise'], 'optimize'],
   [['run', 'scenarios/rover-serch.ts'], '"rover-search.ts"'],
   [['run', 'scenarios/fig31'], '"fig31.ts"'],
   [['run', SEARCH, '--tics', '3'], '--ticks'],
