@@ -1,10 +1,10 @@
 import { columnsOf } from '../engine/compile/program.ts';
-import { InputError, unknownName, wholeNumber } from '../engine/errors.ts';
+import { checkSettings, InputError, unknownName, wholeNumber } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { Batch } from '../engine/run/batch.ts';
 import { LAST_SEED } from '../engine/run/simulation.ts';
 import { Gauge, measureOf } from './measures.ts';
-import { type CommonOptions, defaultCase, refuseSetAndVaried, variantOf } from './variants.ts';
+import { COMMON_SETTINGS, type CommonOptions, defaultCase, refuseSetAndVaried, variantOf } from './variants.ts';
 
 export interface EvaluatorOptions extends CommonOptions {
   /** The parameter that each column sets, in SI units (mAh for a charge). Default: all that are not in `set`. */
@@ -35,6 +35,7 @@ export interface Evaluator {
  * evaluate([[1, 0.5], [2, 0.5]]);
  */
 export function evaluator(scenario: Scenario, options: EvaluatorOptions = {}): Evaluator {
+  checkSettings('evaluator', options, `params outputs seeds seed ifFailed ${COMMON_SETTINGS}` as const);
   const variant = variantOf(scenario, {}, options);
   const { program } = variant.compiled;
   const names = program.params.map(({ name }) => name);

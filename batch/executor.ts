@@ -20,6 +20,8 @@ export interface PlaceOptions {
   onNotice?: (message: string) => void;
 }
 
+export const PLACE_SETTINGS = 'workers queue onNotice';
+
 /** How long this thread works alone, to see what the job needs. */
 const PILOT_MILLISECONDS = 40;
 /** Work that one thread does in this time is not worth starting others for. */

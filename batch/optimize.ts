@@ -1,7 +1,7 @@
-import { choose, InputError, wholeNumber } from '../engine/errors.ts';
+import { checkSettings, choose, InputError, wholeNumber } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { LAST_SEED } from '../engine/run/simulation.ts';
-import type { PlaceOptions } from './executor.ts';
+import { PLACE_SETTINGS, type PlaceOptions } from './executor.ts';
 import { hashOf } from './hashes.ts';
 import { randomFrom } from './random.ts';
 import { isParam, paramUnit } from './range.ts';
@@ -13,6 +13,7 @@ import { Journal, journalHeader } from './search/journal.ts';
 import { commonFront, compromise } from './search/pareto.ts';
 import { type Aim, Problem, type ProblemOptions } from './search/problem.ts';
 import { Scorer } from './search/scorer.ts';
+import { COMMON_SETTINGS } from './variants.ts';
 
 const METHODS = { 'cma-es': cmaEs, ga: genetic, nsga2 };
 export type Method = keyof typeof METHODS;
@@ -32,6 +33,9 @@ export interface OptimizeOptions extends ProblemOptions, PlaceOptions, OutOption
   /** Counts candidates against the budget. */
   onProgress?: (done: number, budget: number) => void;
 }
+
+const OPTIMIZE_SETTINGS =
+  `minimize maximize over require method evaluations population target seeds seed ${COMMON_SETTINGS} ${PLACE_SETTINGS} out overwrite onProgress` as const;
 
 /** The best value of each aim so far, after one generation. Null until a candidate has been feasible. */
 export interface Generation {
@@ -205,7 +209,7 @@ const identityOf = (problem: Problem, plan: Plan, { require, ticks, duration }: 
  * await optimize(search, { minimize: 'used', over: { speed: { from: 0.1, to: 0.2 } }, require: 'time < 900' });
  */
 export async function optimize(scenario: Scenario, options: OptimizeOptions): Promise<OptimizeResult> {
-  const problem = new Problem(scenario, options);
+  const problem = new Problem(scenario, checkSettings('optimize', options, OPTIMIZE_SETTINGS));
   const plan = planOf(problem, options);
   const scorer = new Scorer(problem, options);
   const header = options.out === undefined ? '' : journalHeader(problem);

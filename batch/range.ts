@@ -1,4 +1,4 @@
-import { InputError, wholeNumber } from '../engine/errors.ts';
+import { checkSettings, InputError, wholeNumber } from '../engine/errors.ts';
 import type { Scenario } from '../engine/index.ts';
 import { paramValue } from '../engine/settings.ts';
 import { tidy } from '../engine/tidy.ts';
@@ -39,6 +39,7 @@ export class Span {
   private readonly log: boolean;
 
   constructor(scenario: Scenario, name: string, range: Range) {
+    checkSettings('range', range, 'from to count log');
     const ends = [range.from, range.to].map((end) => readQuantity(end, `An end of the range for "${name}"`));
     if (ends[0].unit !== ends[1].unit)
       throw new InputError(`The ends of the range for "${name}" need the same kind of unit.`);

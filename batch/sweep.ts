@@ -1,3 +1,4 @@
+import { checkSettings } from '../engine/errors.ts';
 import { run, type Scenario, type Settings } from '../engine/index.ts';
 import { RESULT_STATUS, RESULT_TICKS, RESULT_VALUES } from '../engine/run/batch.ts';
 import { csvHeader } from '../engine/run/csv.ts';
@@ -7,13 +8,14 @@ import { type Values, valuesOf } from '../engine/run/simulation.ts';
 import { configure } from '../models/settings.ts';
 import type { Results } from './chunk.ts';
 import { type DesignOptions, designOf, levelAt } from './design.ts';
-import { execute, type PlaceOptions } from './executor.ts';
+import { execute, PLACE_SETTINGS, type PlaceOptions } from './executor.ts';
 import { hashOf, scenarioHash } from './hashes.ts';
 import { type Job, type JobOptions, type Prepared, pointOf, prepareJob, seedOf, variantKey } from './job.ts';
 import { isParam, paramUnit, withUnit } from './range.ts';
 import { type Identity, type OutOptions, withRowFile } from './resumable.ts';
 import { recoverRows } from './rows.ts';
 import { type SweepSummary, Tally } from './summary.ts';
+import { COMMON_SETTINGS } from './variants.ts';
 
 export interface SweepRow extends Outcome {
   readonly run: number;
@@ -42,6 +44,9 @@ export interface SweepOptions extends JobOptions, DesignOptions, PlaceOptions, O
   /** Counts the runs that were left to do at the start. */
   onProgress?: (done: number, runs: number) => void;
 }
+
+const SWEEP_SETTINGS =
+  `vary samples design cases decimal seeds seed ${COMMON_SETTINGS} ${PLACE_SETTINGS} out overwrite onRow onColumns onProgress` as const;
 
 function variedAt({ job, shaping }: Prepared, point: number): Settings {
   const shapers = shaping.get(variantKey(job.factors, point)) as Settings;
@@ -121,6 +126,7 @@ const identityOf = (scenario: Scenario, { job, compiled }: Prepared, set?: Setti
  * await sweep(search, { vary: { speed: linspace(0.1, 0.2, 64) }, seeds: 1000, out: 'speeds.csv' });
  */
 export async function sweep(scenario: Scenario, options: SweepOptions = {}): Promise<SweepSummary> {
+  checkSettings('sweep', options, SWEEP_SETTINGS);
   const prepared = prepareJob(scenario, designOf(scenario, options), options);
   const { job } = prepared;
   const header = csvHeader(['run', 'seed', ...job.factors.map(({ name }) => name), 'ticks', 'stopped', ...job.signals]);

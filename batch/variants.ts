@@ -3,7 +3,7 @@ import { columnsOf, type Program } from '../engine/compile/program.ts';
 import { InputError } from '../engine/errors.ts';
 import type { Scenario, Settings } from '../engine/index.ts';
 import { type Backend, backendFor } from '../engine/run/backend.ts';
-import { finiteLength, type Length, type LengthOptions } from '../engine/run/outcome.ts';
+import { finiteLength, LENGTH_SETTINGS, type Length, type LengthOptions } from '../engine/run/outcome.ts';
 import { configure } from '../models/settings.ts';
 
 /** What all the runs of a sweep or a search have in common. */
@@ -11,6 +11,8 @@ export interface CommonOptions extends LengthOptions {
   set?: Settings;
   backend?: Backend;
 }
+
+export const COMMON_SETTINGS = `${LENGTH_SETTINGS} set backend` as const;
 
 /** The diagram for one combination of the values that shape it. */
 export interface Variant {

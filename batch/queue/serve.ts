@@ -1,3 +1,5 @@
+import { checkSettings } from '../../engine/errors.ts';
+
 export interface WorkerOptions {
   /** Threads to use. Default: one a core. */
   workers?: number;
@@ -15,4 +17,4 @@ export interface QueueWorker {
 
 /** Lends this machine's cores to the queue at a `redis://` address. BullMQ is loaded only now. */
 export const serveQueue = async (address: string, options: WorkerOptions = {}): Promise<QueueWorker> =>
-  (await import('./consumer.ts')).consume(address, options);
+  (await import('./consumer.ts')).consume(address, checkSettings('worker', options, 'workers onNotice'));

@@ -52,11 +52,14 @@ export async function connect(address: string): Promise<Server> {
   } catch (error) {
     redis.disconnect();
     const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
-    throw new InputError(
-      /WRONGPASS|NOAUTH/.test(cause)
-        ? `The queue at ${name} did not accept the password. Give it in the address or in TICKWIRE_QUEUE_PASSWORD.`
-        : `Cannot reach the queue at ${name} (${cause}). Is its Redis or Valkey server running?`,
-    );
+    if (/WRONGPASS|NOAUTH/.test(cause))
+      throw new InputError(
+        `The queue at ${name} did not accept the password. Give it in the address or in TICKWIRE_QUEUE_PASSWORD.`,
+      );
+    const cure = /CERT|VERIFY/.test(cause)
+      ? 'Its certificate is not trusted for that name. For an authority of your own, set NODE_EXTRA_CA_CERTS.'
+      : 'Is its Redis or Valkey server running?';
+    throw new InputError(`Cannot reach the queue at ${name} (${cause}). ${cure}`);
   } finally {
     clearTimeout(timer);
   }

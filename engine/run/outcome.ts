@@ -14,6 +14,8 @@ export interface LengthOptions {
   duration?: Quantity;
 }
 
+export const LENGTH_SETTINGS = 'ticks duration';
+
 export interface Length {
   readonly ticks: number;
   /** Whether nobody asked for this length, so that reaching it is a failure. */

@@ -1,6 +1,7 @@
 import { lastValueFrom } from 'rxjs';
 import { compile } from '../compile/compile.ts';
 import { columnsOf } from '../compile/program.ts';
+import { checkSettings } from '../errors.ts';
 import { PartialFile } from '../files.ts';
 import type { Scenario } from '../scenario.ts';
 import { type Settings, withSettings } from '../settings.ts';
@@ -8,7 +9,7 @@ import { tickClock } from '../time.ts';
 import type { Backend } from './backend.ts';
 import { csvHeader, csvRows } from './csv.ts';
 import { drive, type Rows, type Steering } from './drive.ts';
-import { finiteLength, type LengthOptions, lengthOf } from './outcome.ts';
+import { finiteLength, LENGTH_SETTINGS, type LengthOptions, lengthOf } from './outcome.ts';
 import type { RunResult } from './result.ts';
 import { Simulation, type Snapshot } from './simulation.ts';
 import type { Retune } from './tuner.ts';
@@ -27,11 +28,18 @@ export interface StartOptions {
   watch?: readonly string[];
 }
 
-/** Compiles a scenario for stepping by hand, snapshots and restoring. */
-export function start(scenario: Scenario, { set, from, watch, ...options }: StartOptions = {}): Simulation {
+export const START_SETTINGS = 'seed set backend from retunes watch';
+
+/** `start`, for a caller that has more options and has checked them. */
+export function simulationOf(scenario: Scenario, { set, from, watch, ...options }: StartOptions): Simulation {
   const simulation = new Simulation(compile(withSettings(scenario, set), { watch }), options);
   if (from) simulation.restore(from);
   return simulation;
+}
+
+/** Compiles a scenario for stepping by hand, snapshots and restoring. */
+export function start(scenario: Scenario, options: StartOptions = {}): Simulation {
+  return simulationOf(scenario, checkSettings('start', options, START_SETTINGS));
 }
 
 export interface RunOptions extends StartOptions, LengthOptions, Steering {
@@ -43,9 +51,11 @@ export interface RunOptions extends StartOptions, LengthOptions, Steering {
   onRows?: (rows: Rows) => void;
 }
 
+const RUN_SETTINGS = `${LENGTH_SETTINGS} ${START_SETTINGS} out pace signal onStart onRows` as const;
+
 /** Runs a scenario to its end. A failed run resolves too, with `failed` set. */
 export async function run(scenario: Scenario, options: RunOptions = {}): Promise<RunResult> {
-  const simulation = start(scenario, options);
+  const simulation = simulationOf(scenario, checkSettings('run', options, RUN_SETTINGS));
   const length = (options.signal ? lengthOf : finiteLength)(simulation.compiled, options);
   const driven = async (onRows?: (rows: Rows) => void): Promise<RunResult> => {
     const result = await lastValueFrom(drive(simulation, length, onRows, Infinity, options));

@@ -1,12 +1,13 @@
 import type { Patch } from 'immer';
 import { defer, from, map, Observable } from 'rxjs';
 import type { Port, Program } from '../compile/program.ts';
+import { checkSettings } from '../errors.ts';
 import type { Scenario } from '../scenario.ts';
 import { tickClock } from '../time.ts';
 import { drive, type Rows } from './drive.ts';
-import { type LengthOptions, lengthOf } from './outcome.ts';
+import { LENGTH_SETTINGS, type LengthOptions, lengthOf } from './outcome.ts';
 import { RunFailed } from './result.ts';
-import { type StartOptions, start } from './run.ts';
+import { START_SETTINGS, type StartOptions, simulationOf } from './run.ts';
 import type { Values } from './simulation.ts';
 import type { Retune, Tuning } from './tuner.ts';
 
@@ -52,8 +53,9 @@ function stream<T>(
   options: StreamOptions,
   makerFor: (program: Program) => ItemMaker<T>,
 ): Observable<T> {
+  checkSettings('stream', options, `${LENGTH_SETTINGS} ${START_SETTINGS} retune onRetune`);
   return defer(() => {
-    const simulation = start(scenario, { backend: 'js', ...options });
+    const simulation = simulationOf(scenario, { backend: 'js', ...options });
     const { program, compiled } = simulation;
     const itemOf = makerFor(program);
     return new Observable<T>((subscriber) => {

@@ -72,7 +72,7 @@ function budgetPage(result: Budget, { map }: BudgetOptions): Page {
 export async function reportBudget(options: BudgetOptions & ReportOptions): Promise<Budget> {
   const { curve, ...result } = await reporting(
     options,
-    () => budget({ ...options, curve: true }),
+    (plain) => budget({ ...plain, curve: true }),
     (found) => budgetPage(found, options),
   );
   return options.curve ? { ...result, curve } : result;

@@ -109,6 +109,6 @@ export const reportOptimization = (
 ): Promise<OptimizeResult> =>
   reporting(
     options,
-    () => optimize(scenario, options),
+    (plain) => optimize(scenario, plain),
     (result) => optimizationPage(configure(scenario, options.set), result, options),
   );

@@ -57,9 +57,9 @@ export interface ReportOptions {
 }
 
 /** Does the work and writes its page. A file that cannot be written is refused first, not after a night's work. */
-export async function reporting<Result>(
-  { report, title }: ReportOptions,
-  work: () => Result | Promise<Result>,
+export async function reporting<Options extends ReportOptions, Result>(
+  { report, title, ...options }: Options,
+  work: (options: Omit<Options, keyof ReportOptions>) => Result | Promise<Result>,
   describe: (result: Result) => Page | Promise<Page>,
 ): Promise<Result> {
   if (!/\.html?$/i.test(report)) throw new InputError(`A report is an HTML file, so "${report}" must end in .html.`);
@@ -67,7 +67,7 @@ export async function reporting<Result>(
     accessSync(dirname(report), constants.W_OK);
     if (statSync(report, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
   });
-  const result = await work();
+  const result = await work(options);
   const page = await describe(result);
   writeWhole(report, pageOf({ ...page, title: title ?? page.title }));
   return result;

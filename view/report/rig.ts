@@ -110,7 +110,7 @@ export function reportRig(scenario: Scenario, options: RigOptions & ReportOption
   const recorder = new RigRecorder(configure(scenario, options.set));
   return reporting(
     options,
-    () => rig(scenario, recorder.listening(options)),
+    (plain) => rig(scenario, recorder.listening(plain)),
     (result) => recorder.page(options.emulate ? 'Emulated rig' : 'Rig', result, options.seed),
   );
 }
@@ -125,7 +125,7 @@ export async function reportReplay(
   const recorder = new RigRecorder(configure(scenario, { ...header.set, ...options.set }));
   return reporting(
     options,
-    () => replay(scenario, recording, recorder.listening(options)),
+    (plain) => replay(scenario, recording, recorder.listening(plain)),
     (result) => recorder.page('Replay', result, options.seed ?? header.seed),
   );
 }

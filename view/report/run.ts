@@ -95,7 +95,8 @@ export function reportRun(scenario: Scenario, options: RunOptions & ReportOption
   const recorder = new RunRecorder(configured);
   return reporting(
     options,
-    () => run(configured, tapped({ ...options, set: undefined }, { ...recorder.taps, watch: poseSignals(configured) })),
+    (plain) =>
+      run(configured, tapped({ ...plain, set: undefined }, { ...recorder.taps, watch: poseSignals(configured) })),
     (result) => recorder.page(result, options.seed),
   );
 }

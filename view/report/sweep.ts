@@ -148,7 +148,7 @@ export function reportSweep(scenario: Scenario, options: SweepOptions & ReportOp
   };
   return reporting(
     options,
-    () => sweep(scenario, { ...options, onColumns }),
+    (plain) => sweep(scenario, { ...plain, onColumns }),
     (summary) => sweepPage(configure(scenario, options.set), summary, histograms),
   );
 }

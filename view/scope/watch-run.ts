@@ -100,7 +100,8 @@ class Watcher {
       if (this.scenario.params[name] !== original) this.retuned.delete(name);
     const retuned = Object.fromEntries([...this.retuned].map(([name, { value }]) => [name, value]));
     const scenario = configure(this.scenario, { ...this.options.set, ...retuned });
-    const shown = tapped(this.options, { ...this.scope.taps(scenario, 'Live scope'), watch: poseSignals(scenario) });
+    const { speed, onResult, onProblem, scopePort, onServing, ...plain } = this.options;
+    const shown = tapped(plain, { ...this.scope.taps(scenario, 'Live scope'), watch: poseSignals(scenario) });
     const onStart = (simulation: Simulation): void => {
       this.simulation = simulation;
       this.setSpeed(this.speed);
