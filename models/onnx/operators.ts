@@ -64,8 +64,23 @@ function scaler(chain: Chain, { attributes: { offset, scale } }: Call): void {
   }
 }
 
+/** (x − mean) / √(variance + ε) · scale + bias, with the statistics that training left. */
+function batchNormalization(chain: Chain, { operands: [, ...constants], attributes }: Call): void {
+  if (attributes.training_mode?.int) throw new InputError('is in training mode. Call model.eval() before exporting.');
+  if (constants.filter(Boolean).length !== 4) throw new InputError('needs a constant scale, bias, mean and variance.');
+  const [scale, bias, mean, variance] = constants.map((each) => perElement(each as Constant, chain.width));
+  const epsilon = attributes.epsilon ? (attributes.epsilon.float ?? 0) : 1e-5;
+  chain.arithmetic('Sub', mean);
+  chain.arithmetic(
+    'Mul',
+    scale.map((each, index) => each / Math.sqrt(variance[index] + epsilon)),
+  );
+  chain.arithmetic('Add', bias);
+}
+
 function keepsRows(isKept: boolean, { isLast }: Call): void {
-  if (!isKept && !isLast) throw new InputError('changes the shape of the signal between layers.');
+  if (!isKept && !isLast)
+    throw new InputError('changes the shape of the signal between layers. Keep it [batch, width] throughout.');
 }
 
 /** What exporters put around layers. None of it changes a number. */
@@ -79,6 +94,12 @@ export const PLUMBING: Record<string, (chain: Chain, call: Call) => void> = {
   Reshape(chain, call) {
     const shape = Array.from(call.operands[1]?.values ?? []);
     keepsRows(shape.at(-1) === chain.width || ['0,-1', '1,-1', '-1'].includes(shape.join()), call);
+  },
+  Squeeze() {},
+  Unsqueeze(chain, call) {
+    const axes = Array.from(call.operands[1]?.values ?? call.attributes.axes?.ints ?? []);
+    // Any other axis may be the last, which would turn the row into a column.
+    keepsRows(chain.width === 1 || axes.every((axis) => axis === 0 || axis < -1), call);
   },
 };
 
@@ -94,4 +115,5 @@ export const OPERATORS: typeof PLUMBING = {
   Tanh: (chain) => chain.closeLayer('tansig'),
   Relu: (chain) => chain.closeLayer('relu'),
   Scaler: scaler,
+  BatchNormalization: batchNormalization,
 };

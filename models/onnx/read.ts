@@ -17,6 +17,12 @@ import { type Constant, constantOf } from './tensors.ts';
 const STANDARD_DOMAINS = ['', 'ai.onnx', 'ai.onnx.ml'];
 const MOST_INPUTS = 1_000_000;
 
+/** For operators that PyTorch adds to a network which is plain otherwise. */
+const CURES = new Map([
+  ['Shape', ' Shape comes from view() or flatten(): use nn.Flatten() or squeeze(-1) instead.'],
+  ['Dropout', ' Dropout goes away if you call model.eval() before exporting.'],
+]);
+
 const operatorOf = ({ domain = '', operator }: OnnxNode): string =>
   STANDARD_DOMAINS.includes(domain) ? operator : `${domain}.${operator}`;
 
@@ -26,7 +32,8 @@ function refuseUnknown(nodes: readonly OnnxNode[]): void {
   if (unknown.length === 0) return;
   throw new InputError(
     `it uses the operator${unknown.length > 1 ? 's' : ''} ${unknown.join(', ')}. ` +
-      `Only a plain multilayer network can be read, made of ${known.join(', ')}.`,
+      `Only a plain multilayer network can be read, made of ${known.join(', ')}.` +
+      unknown.map((operator) => CURES.get(operator) ?? '').join(''),
   );
 }
 
@@ -65,7 +72,8 @@ function widthOf({ name, type }: OnnxPort): number {
   if (element !== ELEMENT.float && element !== ELEMENT.double)
     throw new InputError(`its input "${name}" is neither float nor double.`);
   const sizes = shape?.dims.map(({ size }) => size) ?? [];
-  const width = sizes.at(-1) ?? 0;
+  // A lone axis of no fixed size is a batch of single numbers.
+  const width = sizes.at(-1) ?? Number(sizes.length === 1);
   if (width >= 1 && width <= MOST_INPUTS && sizes.slice(1, -1).every((size) => size === 1)) return width;
   throw new InputError(
     `its input "${name}" has the shape [${sizes.map((size) => size ?? '?')}]. ` +

@@ -17,7 +17,7 @@ const { inputs: rows, predictions } = JSON.parse(readFileSync(fixture('predictio
 /** The engine's outputs for each row. */
 const predict = (net) =>
   firstTicks(rows.length, () => {
-    const columns = rows[0].map((_, column) => series(rows.map((row) => row[column])));
+    const columns = net.inputs.map((_, column) => series(rows.map((row) => row[column])));
     return mux(...Object.values(mux(...columns).pipe(network(net))));
   });
 
@@ -87,6 +87,13 @@ const constant = (dims, seed = 1) =>
 for (const [name, expected] of Object.entries(predictions)) {
   test(`skl2onnx's ${name} gives scikit-learn's predictions`, () => {
     assertNear(predict(loadNetwork(fixture(`${name}.onnx`))), expected, name.endsWith('double') ? 1e-13 : 2e-6);
+  });
+}
+
+const torch = JSON.parse(readFileSync(fixture('torch-predictions.json'), 'utf8'));
+for (const [name, expected] of Object.entries(torch.predictions)) {
+  test(`${name} gives PyTorch's predictions`, () => {
+    assertNear(predict(loadNetwork(fixture(`${name}.onnx`))), expected, 2e-6);
   });
 }
 
@@ -170,6 +177,12 @@ test('what is not a plain network is refused by name', async () => {
   await refuses([['Div', ['x', tensorOf('', [], [0], 'float')]]], /not a valid network/);
   await refuses([['Cast', ['x'], [{ name: 'to', int: 7 }]]], /other than float or double/);
   await refuses([['Reshape', ['x', { dims: [2], type: 7, ints: [-1, 1] }]], ['Tanh']], /changes the shape/);
+  await refuses([['Unsqueeze', ['x', { dims: [1], type: 7, ints: [-1] }]], ['Tanh']], /changes the shape/);
+  await refuses([['Unsqueeze', ['x'], [{ name: 'axes', ints: [2] }]], ['Tanh']], /changes the shape/);
+  await refuses([['Shape']], /the operator Shape\..* use nn\.Flatten/);
+  await refuses([['Dropout']], /the operator Dropout\..*model\.eval/);
+  await refuses([['BatchNormalization', ['x'], [{ name: 'training_mode', int: 1 }]]], /training mode/);
+  await refuses([['BatchNormalization', ['x', constant([3])]]], /needs a constant scale, bias/);
   await refuses([['Tanh']], /2 input tensors/, { inputs: [port('input', 3), port('more', 1)] });
   await refuses([['Tanh']], /fixed width/, { inputs: [port('input')] });
 });
