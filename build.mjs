@@ -83,7 +83,21 @@ const [library, lazy] = await Promise.all([
   // A `*-lazy.ts` is large and seldom needed. As CommonJS it can be loaded synchronously, on first use.
   build({ ...shared, ...asCommonJs, entryPoints: named(/-lazy\.ts$/), outdir: 'dist', minify: true }),
   build({ ...forTheCommand, entryPoints: ['cli/parts.ts'], outdir: 'dist/parts', banner: {} }),
-  build({ ...forTheCommand, entryPoints: [...workers, ...['cli/tickwire.ts', 'cli/launch.ts'].map(flatEntry)] }),
+  build({ ...forTheCommand, entryPoints: workers }),
+  build({
+    entryPoints: ['cli/tickwire.ts', 'cli/launch.ts'],
+    outdir: 'dist/cli',
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    plugins: [
+      {
+        name: 'one-launcher',
+        setup: (build) => build.onResolve({ filter: /^\.\/launch/ }, () => ({ path: './launch.cjs', external: true })),
+      },
+    ],
+  }),
   flags.with &&
     build({
       ...shared,
@@ -107,14 +121,17 @@ const command = await build({
 });
 rmSync('dist/parts', { recursive: true });
 // A script from V8's code cache cannot import by itself, so the launcher does that for it.
-const script = command.outputFiles[0].text.replace(/(?<![.\w"'])import\(/g, 'importModule(');
+// One character beyond ASCII, in a pattern or a template, would double the script's size in memory.
+const script = command.outputFiles[0].text
+  .replace(/(?<![.\w"'])import\(/g, 'importModule(')
+  .replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 writeFileSync('dist/cli/parts.script', `(function (module, require, importModule, bundleUrl) {${script}\n})`);
 for (const layer of layers) {
   const { exports } = library.metafile.outputs[`dist/${layer}.js`];
-  const names = `export const { ${exports.join(', ')} } = await parts.${layer}();`;
-  writeFileSync(`dist/cli/${layer}.js`, `import { parts } from './launch.js';\n${names}\n`);
+  const names = `export const { ${exports.join(', ')} } = await require('./launch.cjs').parts.${layer}();`;
+  writeFileSync(`dist/cli/${layer}.js`, `${shared.banner.js}\n${names}\n`);
 }
-const warmUp = "import { warmUp } from './dist/cli/launch.js'; await warmUp();";
-execFileSync(process.execPath, ['--input-type=module', '--eval', warmUp], { stdio: ['ignore', 'ignore', 'inherit'] });
+const warmUp = "require('./dist/cli/launch.cjs').warmUp()";
+execFileSync(process.execPath, ['--eval', warmUp], { stdio: ['ignore', 'ignore', 'inherit'] });
 
 if (flags.types) execSync('npx tsc --declaration --emitDeclarationOnly --outDir dist/types', { stdio: 'inherit' });

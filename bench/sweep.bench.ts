@@ -22,7 +22,7 @@ const SWEEPS = {
 /** Runs the sweep in so many processes at once. Gives their thousands of runs a second, and the peak memory of one. */
 async function measure(args: string, processes: number, workers: number) {
   const files = Array.from({ length: processes }, (_, index) => join(scratch, `rows-${index}.csv`));
-  const command = ['-r', reporter, 'dist/cli/tickwire.js', 'sweep', ...args.split(' '), '--json'];
+  const command = ['-r', reporter, 'dist/cli/tickwire.cjs', 'sweep', ...args.split(' '), '--json'];
   const start = performance.now();
   const outputs = await Promise.all(
     files.map((file) => promisify(execFile)(process.execPath, [...command, `--workers=${workers}`, `--out=${file}`])),

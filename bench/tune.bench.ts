@@ -39,7 +39,7 @@ const ours = (...flags: string[]) =>
   JSON.parse(
     execFileSync(
       process.execPath,
-      ['dist/cli/tickwire.js', 'optimize', file, '--minimize', 'cost', ...over, '--json', ...flags],
+      ['dist/cli/tickwire.cjs', 'optimize', file, '--minimize', 'cost', ...over, '--json', ...flags],
       {
         encoding: 'utf8',
         env: { ...process.env, XDG_CACHE_HOME: mkdtempSync(join(scratch, 'cache-')) },

@@ -17,7 +17,7 @@ async function secondsAt({ prepare, isFirstBuild }: Job, size: number): Promise<
       return work();
     }, TRIES);
   const spawn = (args: string[]) => () =>
-    execFileSync(process.execPath, ['dist/cli/tickwire.js', ...args], { stdio: 'pipe' });
+    execFileSync(process.execPath, ['dist/cli/tickwire.cjs', ...args], { stdio: 'pipe' });
   return { command: command && (await timed(spawn(command.map(String)))), call: await timed(call) };
 }
 

@@ -1,19 +1,20 @@
 /*
  * Compiling its own JavaScript would take the command longer than a small run does. So it is one script, which the
  * build runs a few times and then saves V8's bytecode for. Another version of V8 ignores that, and compiles as usual.
+ * This file is built as CommonJS, which Node starts sooner than a module.
  */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 
-const [source, bytecode] = ['./parts.script', './parts.bytecode'].map((name) => new URL(name, import.meta.url));
-const script = new Script(readFileSync(source, 'utf8'), {
-  filename: fileURLToPath(source),
+const [source, bytecode] = ['parts.script', 'parts.bytecode'].map((name) => join(__dirname, name));
+const script = new Script(readFileSync(source, 'latin1'), {
+  filename: source,
   cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
 });
 const bundle = { exports: {} as typeof import('./parts.ts') };
-script.runInThisContext()(bundle, createRequire(source), (specifier: string) => import(specifier), source.href);
+script.runInThisContext()(bundle, require, (specifier: string) => import(specifier), pathToFileURL(source).href);
 
 export const { parts } = bundle.exports;
 

@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { BuildFailure, Plugin } from 'esbuild';
+import type { BuildFailure } from 'esbuild';
+import { exports } from '../package.json';
 import { InputError, messageOf } from './errors.ts';
 import { onFile } from './files.ts';
 import { placeOf, registerSourceMap, type Site } from './places.ts';
@@ -12,16 +13,13 @@ const requireHere = createRequire(import.meta.url);
 const sources = new WeakMap<Scenario['diagram'], readonly string[]>();
 let loads = 0;
 
-/** Points `tickwire` at this very copy, and the libraries that we ship at ours where the user has none. */
-const resolveToOurselves: Plugin = {
-  name: 'tickwire',
-  setup(build) {
-    build.onResolve({ filter: /^tickwire(\/[a-z]+)?$/ }, ({ path }) => ({
-      path: new URL(`./${path.split('/')[1] ?? 'engine'}.js`, import.meta.url).href,
-      external: true,
-    }));
-  },
-};
+const entryUrl = (layer: string): string => new URL(`./${layer}.js`, import.meta.url).href;
+/** Points `tickwire` at this very copy. */
+const OURSELVES = Object.fromEntries(
+  Object.entries(exports).flatMap(([path, files]) =>
+    typeof files === 'string' ? [] : [[`tickwire${path.slice(1)}`, entryUrl(basename(files.default, '.js'))]],
+  ),
+);
 
 async function bundle(file: string): Promise<{ code: string; map: string; files: string[] }> {
   const esbuild: typeof import('esbuild') = requireHere('esbuild');
@@ -39,12 +37,14 @@ async function bundle(file: string): Promise<{ code: string; map: string; files:
       sourcemap: 'external',
       sourcesContent: false,
       logLevel: 'silent',
+      // The libraries that we ship serve where the user has none.
       nodePaths: requireHere.resolve.paths('rxjs') ?? [],
       define: { 'import.meta.url': url, 'import.meta.dirname': JSON.stringify(folder) },
       banner: {
         js: `import { createRequire as __requireAt } from 'node:module'; const require = __requireAt(${url});`,
       },
-      plugins: [resolveToOurselves],
+      alias: OURSELVES,
+      external: Object.values(OURSELVES),
     });
     const text = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
     return {
@@ -64,7 +64,12 @@ export async function loadDefaultExport(path: string): Promise<{ value: unknown;
   const file = resolve(path);
   if (!onFile('read', path, () => statSync(file).isFile()))
     throw new InputError(`${path} is a folder, not a scenario file.`);
-  const { code, map, files } = await bundle(file);
+  // What nearly every file imports is loaded while esbuild starts.
+  const [{ code, map, files }] = await Promise.all([
+    bundle(file),
+    import(entryUrl('engine')),
+    import(entryUrl('blocks')),
+  ]);
   const name = `tickwire-scenario-${++loads}`;
   registerSourceMap(name, dirname(file), map);
   const source = Buffer.from(`${code}\n//# sourceURL=${name}`).toString('base64');

@@ -36,7 +36,7 @@ export function folderWith(files = {}) {
   return folder;
 }
 
-export const commandPath = resolve('dist/cli/tickwire.js');
+export const commandPath = resolve('dist/cli/tickwire.cjs');
 
 /** Runs the built command. */
 export function tickwire(args, { env = {}, ...options } = {}) {

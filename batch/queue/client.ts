@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { FAULTED, type Program } from '../../engine/compile/program.ts';
 import { InputError, messageOf } from '../../engine/errors.ts';
+import { sha256 } from '../../engine/hash.ts';
 import type { Backend } from '../../engine/run/backend.ts';
 import { RESULT_STATUS } from '../../engine/run/batch.ts';
 import type { Answer, Remote, Work } from '../remote.ts';
@@ -130,7 +131,7 @@ class QueueClient implements Remote {
     const known = this.programs.get(program);
     if (known) return known;
     const text = packProgram(program);
-    const entry = { hash: createHash('sha256').update(text).digest('hex'), text, sentAt: -Infinity };
+    const entry = { hash: sha256([text]).toString('hex'), text, sentAt: -Infinity };
     this.programs.set(program, entry);
     return entry;
   }

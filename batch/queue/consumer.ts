@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Program } from '../../engine/compile/program.ts';
 import { InputError, messageOf } from '../../engine/errors.ts';
+import { sha256 } from '../../engine/hash.ts';
 import { threadCount } from '../../engine/threads.ts';
 import { type CaseThreads, startCaseThreads } from '../case-threads.ts';
 import { remember, type Work } from '../remote.ts';
@@ -60,7 +60,7 @@ class TaskRunner {
   private async programOf(hash: string): Promise<Program | undefined> {
     const text = this.programs.has(hash) ? null : await this.redis.get(programKey(hash));
     if (text === null || this.programs.has(hash)) return this.programs.get(hash);
-    if (createHash('sha256').update(text).digest('hex') !== hash)
+    if (sha256([text]).toString('hex') !== hash)
       throw new InputError('The worker refused a program that does not match its hash.');
     return remember(this.programs, hash, unpackProgram(text));
   }

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { getEnvironmentData, setEnvironmentData, threadId } from 'node:worker_threads';
 import { InputError, messageOf } from '../errors.ts';
+import { sha256 } from '../hash.ts';
 
 /** `auto` falls back to `js` on this error, and a forced `native` reports it. */
 export class NativeUnavailable extends InputError {
@@ -68,10 +68,9 @@ export function toolchain(): Toolchain {
 /** Where the library for this source, compiler and processor is cached. */
 export function cachedPath(source: string): string {
   const { command, identity } = toolchain();
-  const key = createHash('sha256')
-    .update(JSON.stringify([process.platform, process.arch, command, flagsFor(source), identity, source]))
-    .digest('hex');
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tickwire', `${key.slice(0, 40)}.so`);
+  const build = JSON.stringify([process.platform, process.arch, command, flagsFor(source), identity, source]);
+  const key = sha256([build]).toString('hex', 0, 20);
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tickwire', `${key}.so`);
 }
 
 function build(source: string, path: string): void {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../hash.ts';
 import { type Expr, expr } from './expr.ts';
 import * as op from './op.ts';
 import { type Operand, Value } from './value.ts';
@@ -31,7 +31,7 @@ export function uniform(seed: Expr, path: string, draw: Operand): Value {
   const high = op.floor(op.mul(draw, 1 / WORD));
   const low = op.sub(draw, op.mul(high, WORD));
   const draws = low.exprs.map((_, element) => {
-    const stream = createHash('sha256').update(`${element} ${path}`).digest().readUInt32BE();
+    const stream = sha256([`${element} ${path}`]).readUInt32BE();
     const counter = [low, high].map(({ exprs }) => expr('word', [exprs[element]]));
     const [coarse, fine] = threefry([expr('word', [seed]), bits(stream)], counter).map(
       (word) => new Value([expr('real', [word])]),

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { generateJs, jsStepper, spareJsStepper } from '../backends/js.ts';
 import { nativeStepper } from '../backends/native-single.ts';
 import { rowWidth, type Stepper, scratchStart } from '../backends/stepper.ts';
@@ -14,6 +13,7 @@ import {
 } from '../compile/program.ts';
 import { InputError, messageOf, unknownName, wholeNumber } from '../errors.ts';
 import type { Host } from '../graph/expr.ts';
+import { sha256 } from '../hash.ts';
 import type { Quantity } from '../units.ts';
 import { type Backend, backendFor, buildMilliseconds, ifAvailable } from './backend.ts';
 import { diagnose, type Fault } from './diagnose.ts';
@@ -44,10 +44,7 @@ export function valuesOf(ports: readonly Port[], row: Float64Array, firstSlot = 
 /** Identifies the code, data and layout of a program. Parameter values are no part of it. */
 export function fingerprint({ nodes, updates, results, stateSize, initial, tickNs, data }: Program): string {
   const code = nodes.map(({ op, args, imm }) => `${op} ${args} ${imm}`);
-  return createHash('sha256')
-    .update(JSON.stringify([code, updates, results, stateSize, initial, tickNs]))
-    .update(data)
-    .digest('hex');
+  return sha256([JSON.stringify([code, updates, results, stateSize, initial, tickNs]), data]).toString('hex');
 }
 
 /** One run, moved on by hand. `run` and `simulate` are built on it. */

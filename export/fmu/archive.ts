@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { InputError } from '../../engine/errors.ts';
+import { sha256 } from '../../engine/hash.ts';
 import { cFilesOf } from '../c/source.ts';
 import type { Model } from '../model.ts';
 import { descriptionOf } from './description.ts';
@@ -47,7 +47,7 @@ export function fmuOf(model: Model, hasBinary: boolean): Uint8Array {
   const { name } = model;
   const { source, header } = cFilesOf(model);
   const units = [`${name}.c`, `${name}_fmi.c`];
-  const digest = createHash('sha256').update(source).update(header).update(wrapperOf(model, '')).digest('hex');
+  const digest = sha256([source, header, wrapperOf(model, '')]).toString('hex');
   const guid = digest.replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '{$1-$2-$3-$4-$5}');
   const sources = { [`${name}.h`]: header, [units[0]]: source, [units[1]]: wrapperOf(model, guid) };
   return zipSync(

@@ -21,6 +21,13 @@ ${body}
     'mine.ts',
   );
 
+test('a scenario that waits for nothing fails, and says so', () => {
+  const cwd = folderWith({ 'stuck.ts': 'await new Promise(() => {});' });
+  const { status, stderr } = tickwire(['run', 'stuck.ts'], { cwd });
+  assert.is(status, 1);
+  assert.match(stderr, /waits for a promise/);
+});
+
 test('a scenario in any folder runs, with paths relative to itself', () => {
   const file = fileWith("return params.target.pipe(b.gain(0.5), b.network(loadNetwork('./nets/net.json')));", {
     'nets/net.json': readFileSync('test/fixtures/network-v1.json'),
@@ -109,7 +116,7 @@ test('without koffi everything runs on js', () => {
   cpSync('dist/cli', join(home, 'cli'), { recursive: true });
   symlinkSync(resolve('node_modules/esbuild'), join(home, 'node_modules/esbuild'));
   const bare = (...args) =>
-    spawnSync(process.execPath, [join(home, 'cli/tickwire.js'), 'sweep', SEARCH, '--workers', '1', ...args], {
+    spawnSync(process.execPath, [join(home, 'cli/tickwire.cjs'), 'sweep', SEARCH, '--workers', '1', ...args], {
       encoding: 'utf8',
     });
   assert.is(JSON.parse(bare('--seeds', '1000', '--json').stdout).stopped.found, 1000);

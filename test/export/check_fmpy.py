@@ -18,7 +18,7 @@ DEFAULT_SCENARIOS = [ROOT / "scenarios/fig31.ts", ROOT / "scenarios/create2-sear
 
 
 def tickwire(*args):
-    command = ["node", ROOT / "dist/cli/tickwire.js", *args, "--seed", "7", "--json"]
+    command = ["node", ROOT / "dist/cli/tickwire.cjs", *args, "--seed", "7", "--json"]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { InputError } from '../../engine/errors.ts';
 import { onFile, writeWhole } from '../../engine/files.ts';
+import { sha256 } from '../../engine/hash.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { sourceFilesOf } from '../../engine/load.ts';
 import { version } from '../../package.json';
@@ -25,7 +25,7 @@ export interface Page {
 /** A whole page. Its policy lets no script but ours run, and lets it load nothing but what `connect` allows. */
 export function pageOf({ kind, title, verdict, summary, body }: Page, connect = "'none'"): string {
   const [script, style] = [BROWSER_SCRIPT, BROWSER_STYLE];
-  const hash = createHash('sha256').update(script).digest('base64');
+  const hash = sha256([script]).toString('base64');
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; connect-src ${connect}`;
   return markup`<!doctype html>
 <html lang="en">
