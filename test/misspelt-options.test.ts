@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { observe, run, scenario, simulate, start } from 'tickwire';
 import { evaluator, optimize, serveQueue, sweep } from 'tickwire/batch';
+import * as models from 'tickwire/models';
 import { test } from 'uvu';
-import { assertRefused } from './support.ts';
+import { assertRefused, folderWith } from './support.ts';
 
 test('a misspelt option of a library call is refused, with the nearest name', async () => {
   const echo = scenario({ params: { x: 0 }, diagram: ({ params }) => ({ y: params.x }) });
@@ -18,6 +20,39 @@ test('a misspelt option of a library call is refused, with the nearest name', as
     workers: () => serveQueue('', { worker: 1 }),
   };
   for (const [meant, call] of Object.entries(calls)) await assertRefused(call, new RegExp(`Did you mean "${meant}"`));
+});
+
+test('a misspelt option of a model, a map or a budget is refused too', async () => {
+  const rows = Array.from({ length: 20 }, (_, x) => ({ x, y: x * x }));
+  const names = { inputs: ['x'], outputs: ['y'] };
+  const [data, map, net] = [models.dataSet(rows, names), models.grid({ size: 3 }), models.reconstructedNetworks.global];
+  const file = join(folderWith(), 'net.json');
+  models.saveNetwork(file, net);
+  const { heatMap } = await models.budget({ map });
+  const calls = {
+    hidden: () => models.train(data, { hiden: [2] }),
+    regularization: () => models.fitNetwork(data, { regularisation: 'none' }),
+    folds: () => models.crossValidate(data, { fold: 2 }),
+    shapes: () => models.searchShapes(data, { shape: 2 }),
+    units: () => models.dataSet(rows, { ...names, unit: { y: 'A' } }),
+    y: () => models.dataSet(rows, { ...names, units: { Y: 'mA' } }),
+    inputs: () => models.logData('log.csv', { input: ['x'], outputs: ['y'] }),
+    confidence: () => models.budget({ map, confidance: 0.999 }),
+    charge: () => models.predictBudget({ size: 4, obstacles: 1, charg: '1 mAh' }),
+    sizes: () => models.paperRows({ size: [3] }),
+    colour: () => models.heatMapText(heatMap, { color: true }),
+    obstacles: () => models.grid({ size: 3, obstacle: [[1, 1]] }),
+    cellSize: () => models.asciiMap('S.T', { cellsize: 1 }),
+    target: () => models.loadMap('map.txt', { taget: [1, 1] }),
+    outputs: () => models.loadNetwork(file, { output: ['y'] }),
+    unit: () => models.loadNetwork(file, { inputs: ['t', { name: 'v', unti: 'mm/s' }] }),
+    precision: () => models.saveNetwork(file, net, { precison: 'float' }),
+    unrounded: () => models.publishedNetwork('carpet-1', { unround: true }),
+  };
+  for (const [meant, call] of Object.entries(calls)) await assertRefused(call, new RegExp(`Did you mean "${meant}"`));
+  await assertRefused(() => models.dataSet(rows, { inputs: 'x', outputs: ['y'] }), /List the columns/);
+  await assertRefused(() => models.grid({ size: 3, obstacles: 2 }), /list of cells.*predictBudget/);
+  await assertRefused(() => models.grid({ size: 3, obstacles: [1, 1] }), /list of cells/);
 });
 
 test.run();

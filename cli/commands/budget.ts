@@ -57,17 +57,18 @@ async function policyFrom({ policy, episodes }: BudgetFlags): Promise<Policy | s
 }
 
 async function resultFor(flags: BudgetFlags) {
-  const { grid: size, obstacles, start = [0, 0] } = flags;
-  const robot = await nameOrFile<Robot>(flags.robot);
+  const { grid: size, obstacles, start = [0, 0], target, cellSize, floor, speed, tick, confidence, charge } = flags;
+  const asked = { robot: await nameOrFile<Robot>(flags.robot), floor, speed, tick, confidence, charge };
   if (obstacles !== undefined) {
     if (size === undefined) throw new InputError('--obstacles needs the size of the grid: add --grid N.');
     if (String(start) !== '0,0') throw new InputError('The predictors were trained on searches that start at 0,0.');
-    return predictBudget({ ...flags, size, obstacles, robot });
+    return predictBudget({ ...asked, size, obstacles, target, cellSize, policy: flags.policy });
   }
   const [map, policy] = [mapFrom(flags), await policyFrom(flags)];
   if (flags.svg && map.target) throw new InputError('This map marks a target, and a heat map is for an unknown one.');
   const result = await withProgress('', async (onProgress) => {
-    const [{ report }, options] = [flags, { ...flags, map, robot, policy, onProgress }];
+    const { report, runs, seed } = flags;
+    const options = { ...asked, map, policy, runs, seed, onProgress };
     return report === undefined ? budget(options) : (await view()).reportBudget({ ...options, report });
   });
   if (flags.svg && result.heatMap) writeWhole(flags.svg, heatMapSvg(result.heatMap));

@@ -2,6 +2,7 @@ import { accessSync, constants } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { LogOptions } from '../../blocks/index.ts';
+import { InputError } from '../../engine/errors.ts';
 import { onFile } from '../../engine/files.ts';
 import { count, shortNumber } from '../../engine/format.ts';
 import {
@@ -153,6 +154,8 @@ export function define(command: Command): void {
     .action(async (logs: string[], flags: TrainFlags) => {
       const { inputs, outputs, columns, decimal, time, timeUnit, period, search, out, json, report, ...options } =
         flags;
+      const forSearch = ['shapes', 'folds', 'workers'].find((name) => name in options);
+      if (forSearch && !search) throw new InputError(`--${forSearch} is only for --search.`);
       if (out !== undefined) checkTarget(out);
       const data = logData(logs, { inputs, outputs, columns, decimal, time, timeUnit, period });
       const fit = async (): Promise<Training | Search> => {

@@ -2,11 +2,12 @@ import type { Cell, GridMap, Policy } from '../../blocks/index.ts';
 import { cellAt, checkMission, indexOf, reachableCells } from '../../blocks/robot/grid-map.ts';
 import { policyOf } from '../../blocks/robot/policies.ts';
 import { WALKS } from '../../blocks/robot/walks.ts';
+import { checkSettings } from '../../engine/errors.ts';
 import { count } from '../../engine/format.ts';
 import { InputError } from '../../engine/index.ts';
 import type { Distribution, Solver } from './distribution.ts';
 import { exactSolver } from './exact.ts';
-import { type Asked, type Basis, basisOf, paperCharge, type Verdict, verdictOn } from './question.ts';
+import { ASKED, type Asked, type Basis, basisOf, paperCharge, type Verdict, verdictOn } from './question.ts';
 import { drawsLots, routeSolver, sampleSolver } from './simulated.ts';
 
 /** Limits on the cells that can be reached from the start. */
@@ -116,6 +117,7 @@ interface Answer {
 }
 
 export function findBudget(options: BudgetOptions): Budget {
+  checkSettings('budget', options, `map policy ${ASKED} runs seed curve onProgress`);
   const { map, policy = 'random-walk', onProgress } = options;
   const cells = searchedCells(map);
   const chooser = policyOf(policy);

@@ -1,3 +1,4 @@
+import { checkSettings } from '../../engine/errors.ts';
 import { count } from '../../engine/format.ts';
 import type { HeatMap } from './budget.ts';
 import { BLOCKED, type Colour, figureOf, MOST_LABELLED, RAMP, type Tile, tilesOf } from './heat-map.ts';
@@ -5,7 +6,8 @@ import { BLOCKED, type Colour, figureOf, MOST_LABELLED, RAMP, type Tile, tilesOf
 const SHADES = '·░▒▓█';
 
 /** A heat map as lines for a terminal: figures where they fit in `columns`, and otherwise shades. */
-export function heatMapText(heatMap: HeatMap, { columns = 100, colour = false } = {}): string[] {
+export function heatMapText(heatMap: HeatMap, options: { columns?: number; colour?: boolean } = {}): string[] {
+  const { columns = 100, colour = false } = checkSettings('heat map', options, 'columns colour');
   const { tiles, least, most } = tilesOf(heatMap);
   const [wide, margin] = [tiles[0].length, String(tiles[tiles.length - 1][0].y).length];
   const figureWidth = Math.max(String(Math.ceil(most)).length, String(tiles[0][wide - 1].x).length) + 2;

@@ -1,5 +1,5 @@
 import { WALKS } from '../../blocks/robot/walks.ts';
-import { choose, wholeNumber } from '../../engine/errors.ts';
+import { checkSettings, choose, wholeNumber } from '../../engine/errors.ts';
 import { dataSet, type Search, type SearchOptions, searchShapes } from '../training/index.ts';
 import { type Scores, validationOf } from '../training/scores.ts';
 import { stepsOverPlacements } from './placements.ts';
@@ -19,7 +19,12 @@ export interface PaperRowsOptions {
   onProgress?(done: number, total: number): void;
 }
 
-export function buildRows({ policy = 'random-walk', sizes = SIZES, onProgress }: PaperRowsOptions): PaperRow[] {
+export function buildRows(options: PaperRowsOptions): PaperRow[] {
+  const {
+    policy = 'random-walk',
+    sizes = SIZES,
+    onProgress,
+  } = checkSettings('data set', options, 'policy sizes onProgress');
   const rule = choose('walk', policy, WALKS);
   // Placements, targets and states all grow with the area.
   const work = sizes.map((size) => wholeNumber("A data set's grid size", size, 3, 8) ** 8);

@@ -1,5 +1,5 @@
 import type { Cell, Network } from '../../blocks/index.ts';
-import { InputError } from '../../engine/errors.ts';
+import { checkSettings, InputError } from '../../engine/errors.ts';
 import type { Quantity } from '../../engine/index.ts';
 import { grid } from '../maps/grid.ts';
 import { evaluateNetwork } from '../networks/evaluate.ts';
@@ -7,7 +7,7 @@ import { withAllowance } from './costs.ts';
 import { feasibleSteps, PAPER_CONFIDENCE } from './paper.ts';
 import noStepBack from './predictors/no-step-back.json';
 import randomWalk from './predictors/random-walk.json';
-import { type Asked, type Basis, basisOf, paperCharge, type Verdict, verdictOn } from './question.ts';
+import { ASKED, type Asked, type Basis, basisOf, paperCharge, type Verdict, verdictOn } from './question.ts';
 
 const PREDICTORS = { 'random-walk': randomWalk, 'no-step-back': noStepBack } as Record<string, Network<'steps'>>;
 const INSTEAD = 'For an exact budget, give the map itself.';
@@ -58,7 +58,7 @@ function predictorFor({ size, obstacles, policy = 'random-walk', confidence = PA
 }
 
 export function predict(options: PredictionOptions): Prediction {
-  const { size, obstacles } = options;
+  const { size, obstacles } = checkSettings('prediction', options, `size obstacles target policy cellSize ${ASKED}`);
   const { network, policy } = predictorFor(options);
   const map = grid({ size, target: options.target, cellSize: options.cellSize });
   const { basis, driving, tariffs, charge } = basisOf({ ...options, confidence: PAPER_CONFIDENCE }, map.cellSize);

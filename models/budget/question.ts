@@ -18,6 +18,8 @@ export interface Asked extends Omit<Driving, 'robot'> {
   readonly charge?: string;
 }
 
+export const ASKED = 'robot floor speed tick confidence charge';
+
 /** What a budget rests on. */
 export interface Basis {
   readonly confidence: number;

@@ -1,6 +1,6 @@
 import { type Cell, checkMission, type GridMap } from '../../blocks/robot/grid-map.ts';
-import { encodingHint, InputError } from '../../engine/errors.ts';
-import { LONGEST_SIDE, mapOf, type Placement } from './grid.ts';
+import { checkSettings, encodingHint, InputError } from '../../engine/errors.ts';
+import { LONGEST_SIDE, mapOf, PLACEMENT, type Placement } from './grid.ts';
 
 /** A line of a drawing, with its number in the text for messages. */
 export interface Line {
@@ -61,4 +61,4 @@ export function parseAscii(lines: readonly Line[], placement: Placement, origin:
  *   . . T`)
  */
 export const asciiMap = (drawing: string, placement: Placement = {}): GridMap =>
-  checkMission(parseAscii(linesOf(drawing, 'The map'), placement, 'The map'));
+  checkMission(parseAscii(linesOf(drawing, 'The map'), checkSettings('map', placement, PLACEMENT), 'The map'));

@@ -1,5 +1,5 @@
 import { type Cell, checkMission, type GridMap } from '../../blocks/robot/grid-map.ts';
-import { InputError, wholeNumber } from '../../engine/errors.ts';
+import { checkSettings, InputError, wholeNumber } from '../../engine/errors.ts';
 import { inUnit, type Quantity } from '../../engine/index.ts';
 
 export const LONGEST_SIDE = 4096;
@@ -11,6 +11,8 @@ export interface Placement {
   /** Default 0.4 m, as in the exploration paper. */
   cellSize?: Quantity;
 }
+
+export const PLACEMENT = 'start target cellSize';
 
 export function cellSizeOf({ cellSize = 0.4 }: Placement): number {
   const metres = inUnit(cellSize, 'm', 'The cell size');
@@ -27,11 +29,12 @@ export function mapOf(rows: readonly string[], { start = [0, 0], target, cellSiz
 }
 
 /** An open grid with obstacles. `size` is a side, or `[width, height]`. */
-export function grid({
-  size,
-  obstacles = [],
-  ...placement
-}: Placement & { size: number | Cell; obstacles?: readonly Cell[] }): GridMap {
+export function grid(options: Placement & { size: number | Cell; obstacles?: readonly Cell[] }): GridMap {
+  const { size, obstacles = [], ...placement } = checkSettings('grid', options, `size obstacles ${PLACEMENT}`);
+  if (!(Array.isArray(obstacles) && obstacles.every(Array.isArray)))
+    throw new InputError(
+      "A grid's obstacles are a list of cells, as in [[2, 2], [0, 3]]. If only their number is known, use predictBudget().",
+    );
   const [width, height] = (Array.isArray(size) ? size : [size, size]).map((side) =>
     wholeNumber("The grid's size", side, 1, LONGEST_SIDE),
   );

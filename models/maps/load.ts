@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { checkMission, type GridMap } from '../../blocks/robot/grid-map.ts';
-import { InputError } from '../../engine/errors.ts';
+import { checkSettings, InputError } from '../../engine/errors.ts';
 import { readText } from '../../engine/files.ts';
 import { besideCaller } from '../../engine/places.ts';
 import { linesOf, parseAscii } from './ascii.ts';
-import type { Placement } from './grid.ts';
+import { PLACEMENT, type Placement } from './grid.ts';
 import { parseMovingAi } from './moving-ai.ts';
 import { parseRos } from './ros.ts';
 
@@ -24,4 +24,4 @@ export function readMap(file: string, placement: Placement): GridMap {
 
 /** Reads a ROS map's `.yaml` file, a MovingAI `.map` file or an ASCII drawing. A relative path starts from the file that calls this. */
 export const loadMap = (path: string, placement: Placement = {}): GridMap =>
-  checkMission(readMap(besideCaller(path), placement));
+  checkMission(readMap(besideCaller(path), checkSettings('map', placement, PLACEMENT)));

@@ -1,5 +1,5 @@
 import type { Channel, Network } from '../../blocks/neural.ts';
-import { InputError, messageOf } from '../../engine/errors.ts';
+import { checkSettings, InputError, messageOf } from '../../engine/errors.ts';
 import { readText, writeWhole } from '../../engine/files.ts';
 import { besideCaller } from '../../engine/places.ts';
 import { readOnnx } from '../onnx/read.ts';
@@ -12,7 +12,7 @@ const LIMIT_MEGABYTES = 200;
 const isOnnx = (path: string): boolean => /\.onnx$/i.test(path);
 
 /** A channel's name, or its name with a unit and a range. */
-type Label = string | Omit<Channel, 'mean' | 'std'>;
+type Label = string | (Partial<Channel> & Pick<Channel, 'name'>);
 
 /** Labels for a network's channels, in order. Other tools' ONNX files have none of their own. */
 export interface NetworkLabels {
@@ -31,6 +31,7 @@ function readJson(path: string): unknown {
 
 /** Reads a network file, or an ONNX model if the name ends in `.onnx`. A relative path starts from the calling file. */
 export function loadNetwork(path: string, labels: NetworkLabels = {}): Network {
+  checkSettings('network', labels, 'inputs outputs');
   const file = isOnnx(path)
     ? { format: FORMAT, version: VERSION, ...readOnnx(besideCaller(path), LIMIT_MEGABYTES) }
     : readJson(path);
@@ -42,7 +43,9 @@ export function loadNetwork(path: string, labels: NetworkLabels = {}): Network {
       throw new InputError(`${path} has ${channels.length} ${side}, but ${given.length} were named.`);
     return given.map((label, index) => ({
       ...channels[index],
-      ...(typeof label === 'string' ? { name: label } : label),
+      ...(typeof label === 'string'
+        ? { name: label }
+        : checkSettings('label', label, 'name unit mean std min max band')),
     }));
   };
   return parseNetwork({ ...network, inputs: labelled('inputs'), outputs: labelled('outputs') }, path);
@@ -53,7 +56,8 @@ const jsonText = (file: object): string =>
   `${JSON.stringify(file, null, 2).replace(/\[\n[-+\d.e,\s]+\]/g, (numbers) => numbers.replace(/\s+/g, '').replaceAll(',', ', '))}\n`;
 
 /** Writes a network file, whole or not at all. A name that ends in `.onnx` gives ONNX, in doubles unless told. */
-export function saveNetwork(path: string, network: Network, { precision }: { precision?: Precision } = {}): void {
+export function saveNetwork(path: string, network: Network, options: { precision?: Precision } = {}): void {
+  const { precision } = checkSettings('network file', options, 'precision');
   const file = { format: FORMAT, version: VERSION, ...network };
   parseNetwork(file);
   writeWhole(besideCaller(path), isOnnx(path) ? onnxBytes(file, precision) : jsonText(file));

@@ -1,5 +1,5 @@
 import { type Network, network } from '../../blocks/neural.ts';
-import { choose } from '../../engine/errors.ts';
+import { checkSettings, choose } from '../../engine/errors.ts';
 import { defineBlock, type Input, op, type Signal, subsystem } from '../../engine/index.ts';
 import { evaluateNetwork } from './evaluate.ts';
 import printed from './published.json';
@@ -23,7 +23,8 @@ function withExactDeviations(net: Network): Network {
  * A published network as a plain function of (time, speed), or of (time, linear speed, rotational speed) for the third
  * ones. It is for study and has no guard: between its training points it gives up to thousands of amperes.
  */
-export function publishedNetwork(name: PublishedName, { unrounded = false } = {}) {
+export function publishedNetwork(name: PublishedName, options: { unrounded?: boolean } = {}) {
+  const { unrounded } = checkSettings('published network', options, 'unrounded');
   const asPrinted = choose('published network', name, PRINTED);
   const net = unrounded ? withExactDeviations(asPrinted) : asPrinted;
   return (...point: number[]): Record<string, number> => evaluateNetwork(net, point);

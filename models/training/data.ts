@@ -1,5 +1,5 @@
 import type { Channel } from '../../blocks/neural.ts';
-import { InputError } from '../../engine/errors.ts';
+import { checkSettings, InputError, unknownName } from '../../engine/errors.ts';
 import { meanOf } from '../vectors.ts';
 import type { Samples } from './perceptron.ts';
 
@@ -71,15 +71,24 @@ export const samplesOf = ({ inputs, outputs }: DataSet): Samples => ({
   targets: outputs.map(normalised),
 });
 
+export function columnNames({ inputs, outputs }: Record<'inputs' | 'outputs', readonly string[]>): string[] {
+  if ([inputs, outputs].every((names) => Array.isArray(names) && names.length > 0)) return [...inputs, ...outputs];
+  throw new InputError("List the columns to train on, as in { inputs: ['speed'], outputs: ['current'] }.");
+}
+
 /** A data set from one record a row, such as `{ size: 6, steps: 388 }`. */
 export function dataSet<Output extends string>(
   rows: readonly Readonly<Record<string, number>>[],
   names: { inputs: readonly string[]; outputs: readonly Output[]; units?: Readonly<Record<string, string>> },
 ): DataSet<Output> {
+  const { inputs, outputs, units = {} } = checkSettings('data set', names, 'inputs outputs units');
+  const known = Object.keys(rows[0] ?? {});
+  const stray = [...columnNames(names), ...Object.keys(units)].find((name) => !known.includes(name));
+  if (rows.length > 0 && stray !== undefined) throw unknownName('column in the first row called', stray, known);
   const column = <Name extends string>(name: Name): Column<Name> => ({
     name,
-    unit: names.units?.[name],
+    unit: units[name],
     values: rows.map((row) => row[name]),
   });
-  return { inputs: names.inputs.map(column), outputs: names.outputs.map(column) };
+  return { inputs: inputs.map(column), outputs: outputs.map(column) };
 }

@@ -1,7 +1,7 @@
 import { type LogOptions, readLog } from '../../blocks/logs/index.ts';
 import { looseName } from '../../blocks/names.ts';
-import { InputError } from '../../engine/errors.ts';
-import type { Column, DataSet } from './data.ts';
+import { checkSettings, InputError } from '../../engine/errors.ts';
+import { type Column, columnNames, type DataSet } from './data.ts';
 
 export interface LogDataOptions<Output extends string> extends LogOptions {
   /** Columns, or inputs derived from them: `rate(speed)`, `abs(left)`. */
@@ -12,12 +12,17 @@ export interface LogDataOptions<Output extends string> extends LogOptions {
 /** A data set from logs, one run a file. Its columns keep the names as they are asked for, less any unit. */
 export function logData<Output extends string>(
   files: string | readonly string[],
-  { inputs, outputs, ...options }: LogDataOptions<Output>,
+  settings: LogDataOptions<Output>,
 ): DataSet<Output> {
+  const { inputs, outputs, ...options } = checkSettings(
+    'log',
+    settings,
+    'inputs outputs columns decimal time timeUnit period',
+  );
   const paths = [files].flat();
   const twice = paths.find((path, index) => paths.indexOf(path) < index);
   if (paths.length === 0 || twice) throw new InputError(twice ? `${twice} is given twice.` : 'Give at least one log.');
-  const names = [...inputs, ...outputs];
+  const names = columnNames({ inputs, outputs });
   const logs = paths.map((path) => {
     const log = readLog(path, options);
     return names.map((name) => log.column(name));

@@ -68,6 +68,7 @@ test('a mistake exits with 2, names its cause, and writes nothing', () => {
     'missing.csv --inputs a --outputs b': /Cannot read .*missing.csv/,
     'ramp.csv --inputs speed --outputs speed': /twice/,
     'ramp.csv --inputs speed --outputs current --hidden 4 --search': /cannot be used with/,
+    'ramp.csv --inputs speed --outputs current --folds 10': /--folds is only for --search/,
     'ramp.csv --inputs speed --outputs current --hidden 2.5': /whole number/,
     'ramp.csv --inputs speed --outputs current --out ramp.csv': /would replace it/,
   };
