@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+export const COMMAND = 'dist/cli/tickwire.cjs';
+
 export const scratch = mkdtempSync(join(tmpdir(), 'tickwire-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 

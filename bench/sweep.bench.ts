@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { compare, heading, scratch } from './measure.ts';
+import { COMMAND, compare, heading, scratch } from './measure.ts';
 
 const [RUNS, MOST_MEGABYTES, ROUNDS] = [1_000_000, 300, 2];
 const reporter = join(scratch, 'peak.cjs');
@@ -22,7 +22,7 @@ const SWEEPS = {
 /** Runs the sweep in so many processes at once. Gives their thousands of runs a second, and the peak memory of one. */
 async function measure(args: string, processes: number, workers: number) {
   const files = Array.from({ length: processes }, (_, index) => join(scratch, `rows-${index}.csv`));
-  const command = ['-r', reporter, 'dist/cli/tickwire.cjs', 'sweep', ...args.split(' '), '--json'];
+  const command = ['-r', reporter, COMMAND, 'sweep', ...args.split(' '), '--json'];
   const start = performance.now();
   const outputs = await Promise.all(
     files.map((file) => promisify(execFile)(process.execPath, [...command, `--workers=${workers}`, `--out=${file}`])),

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadScenario } from 'tickwire';
 import { evaluator } from 'tickwire/batch';
-import { assertClose, bestSeconds, compare, heading, python, scratch } from './measure.ts';
+import { assertClose, bestSeconds, COMMAND, compare, heading, python, scratch } from './measure.ts';
 
 const [TICK, TICKS] = [0.01, 1000];
 const BOUNDS = { kp: [0, 20], ki: [0, 10], kd: [0, 10] };
@@ -37,14 +37,10 @@ const over = Object.entries(BOUNDS).flatMap(([name, [from, to]]) => ['--over', `
 /** Each try has an empty cache, so neither side keeps compiled code. */
 const ours = (...flags: string[]) =>
   JSON.parse(
-    execFileSync(
-      process.execPath,
-      ['dist/cli/tickwire.cjs', 'optimize', file, '--minimize', 'cost', ...over, '--json', ...flags],
-      {
-        encoding: 'utf8',
-        env: { ...process.env, XDG_CACHE_HOME: mkdtempSync(join(scratch, 'cache-')) },
-      },
-    ),
+    execFileSync(process.execPath, [COMMAND, 'optimize', file, '--minimize', 'cost', ...over, '--json', ...flags], {
+      encoding: 'utf8',
+      env: { ...process.env, XDG_CACHE_HOME: mkdtempSync(join(scratch, 'cache-')) },
+    }),
   );
 
 const loop = await loadScenario(file);

@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { VirtualTimeScheduler } from 'rxjs';
 import { loadScenario } from 'tickwire';
 import { clockOn, create2, rig } from 'tickwire/hw';
+import { parseNetwork } from 'tickwire/models';
 import { scratch } from './measure.ts';
 
 export const inScratch = (name: string): string => join(scratch, name);
@@ -58,6 +59,19 @@ export default scenario({ diagram: () => ({ charge: fromLog(log).current.pipe(in
 export const caseTable = (rows: number): string =>
   saved(`cases-${rows}.csv`, `kp,ki\n${listOf(rows, (row) => `${5 + (row % 997) / 100},${row / rows}\n`).join('')}`);
 
+/** A network with one input and two equal hidden layers. */
+export function wideNetwork(weights: number) {
+  const side = Math.round(Math.sqrt(weights));
+  const layer = (inputs: number, neurons: number, activation: string) => ({
+    weights: listOf(neurons, (neuron) => listOf(inputs, (input) => Math.sin(neuron * inputs + input) / inputs)),
+    bias: listOf(neurons, Math.cos),
+    activation,
+  });
+  const layers = [layer(1, side, 'tansig'), layer(side, side, 'tansig'), layer(side, 1, 'linear')];
+  const plain = (name: string) => [{ name, mean: 0, std: 1 }];
+  return parseNetwork({ format: 'tickwire-network', version: 1, inputs: plain('x'), layers, outputs: plain('y') });
+}
+
 const isPillar = (x: number, y: number): boolean => x % 5 === 3 && y % 4 === 2;
 
 /** A hall with pillars, drawn in ASCII. */
@@ -87,6 +101,7 @@ export default { ...search, map: loadMap(${JSON.stringify(rosHall(pixels))}, { s
 /** A slow search on an emulated Create 2, recorded in virtual time. */
 export async function recording(ticks: number): Promise<string> {
   const [scheduler, record] = [new VirtualTimeScheduler(), inScratch(`search-${ticks}.rec`)];
+  rmSync(record, { force: true });
   const options = { emulate: true, set: { speed: 0.003 }, clock: clockOn(scheduler), ticks, record };
   const live = rig(await loadScenario('scenarios/create2-search.ts'), { ...options, devices: [{ device: create2() }] });
   scheduler.flush();

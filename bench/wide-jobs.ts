@@ -1,18 +1,30 @@
 import { utimesSync } from 'node:fs';
 import { count, lastValueFrom, type Observable, range } from 'rxjs';
-import { fromObservable, loadScenario, observe, type RunOptions, run, scenario, simulate } from 'tickwire';
+import { fromObservable, linearize, loadScenario, observe, type RunOptions, run, scenario, simulate } from 'tickwire';
 import { linspace, optimize, type SweepOptions, sweep } from 'tickwire/batch';
 import { integrator } from 'tickwire/blocks';
 import { exportScenario } from 'tickwire/export';
-import { replay } from 'tickwire/hw';
-import { budget, loadMap, logData, train } from 'tickwire/models';
-import { draw, reportBudget, reportRun, reportSweep } from 'tickwire/view';
-import { caseTable, driveLog, hall, inScratch, onLog, onMap, recording, rooms } from './wide-inputs.ts';
+import { create2, listPorts, replay, rig } from 'tickwire/hw';
+import {
+  budget,
+  loadMap,
+  loadNetwork,
+  logData,
+  paperRows,
+  reconstructRover,
+  saveNetwork,
+  searchShapes,
+  train,
+  trainPredictor,
+} from 'tickwire/models';
+import { draw, reportBudget, reportOptimization, reportRun, reportSweep } from 'tickwire/view';
+import { hasRedis, localQueue } from './local-queue.ts';
+import { caseTable, driveLog, hall, inScratch, onLog, onMap, recording, rooms, wideNetwork } from './wide-inputs.ts';
 
-/** The same work as a command's arguments, where there is a command for it, and as a library call. */
-interface Ways {
+/** The same work as a command's arguments, and as a library call, where there is each. */
+export interface Ways {
   command?: (string | number)[];
-  call(): unknown;
+  call?(): unknown;
 }
 
 export interface Job {
@@ -48,15 +60,24 @@ async function sweeping(file: string, flags: string[], options: SweepOptions): P
   };
 }
 
-async function tuning(budget: { evaluations: number; population?: number }): Promise<Ways> {
+async function tuning(budget: { evaluations: number; population?: number; report?: string }): Promise<Ways> {
   const [subject, options] = [await loadScenario(CONTROL), { ...budget, seeds: 2 }];
   const aims = ['--minimize=energy', '--minimize=error', '--over=kp=1:40', '--over=ki=0:90'];
   const over = { kp: { from: 1, to: 40 }, ki: { from: 0, to: 90 } };
+  const runner = (budget.report ? reportOptimization : optimize) as typeof optimize;
   return {
     command: ['optimize', CONTROL, ...aims, ...flagsOf(options)],
-    call: () => optimize(subject, { ...options, minimize: ['energy', 'error'], over }),
+    call: () => runner(subject, { ...options, minimize: ['energy', 'error'], over }),
   };
 }
+
+async function exporting(blocks: number, format: string): Promise<Ways> {
+  const [file, options] = [rooms(blocks / 10), { name: 'rooms', out: inScratch(`rooms.${format}`) }];
+  const subject = await loadScenario(file);
+  return { command: ['export', file, ...flagsOf(options)], call: () => exportScenario(subject, options) };
+}
+
+const DRIVE_COLUMNS = { inputs: ['left', 'right'], outputs: ['current'] };
 
 const job = (name: string, size: Job['size'], prepare: Job['prepare']): Job => ({ name, size, prepare });
 
@@ -82,6 +103,14 @@ export const JOBS: Job[] = [
     const [subject, file] = [await loadScenario(SEARCH), await recording(ticks)];
     return { command: ['run', SEARCH, '--replay', file], call: () => replay(subject, file) };
   }),
+  job('`rig --emulate`, in real time', [10, 'ticks'], async (ticks) => {
+    const subject = await loadScenario(SEARCH);
+    return {
+      command: ['rig', SEARCH, '--emulate', ...flagsOf({ ticks, out })],
+      call: () => rig(subject, { emulate: true, devices: [{ device: create2() }], ticks, out }),
+    };
+  }),
+  job('`rig()`, recorded, in virtual time', [3000, 'ticks'], async (ticks) => ({ call: () => recording(ticks) })),
   job('`run` on a log', [3e4, 'rows'], async (rows) => {
     const [file, log] = [onLog(rows), driveLog(rows)];
     const subject = await loadScenario(file);
@@ -118,6 +147,14 @@ export const JOBS: Job[] = [
     sweeping(CONTROL, ['--ticks=40', `--vary=kp=1:20:${runs}`], { ticks: 40, vary: { kp: linspace(1, 20, runs) } }),
   ),
   job('`sweep --out`, uneven runs', [200, 'runs'], (seeds) => sweeping(SEARCH, [`--seeds=${seeds}`], { seeds })),
+  ...(hasRedis
+    ? [
+        job('`sweep --queue`, one `worker`', [3e4, 'runs'], async (seeds) => {
+          const options = { ticks: 40, seeds, queue: await localQueue() };
+          return sweeping(CONTROL, flagsOf(options), options);
+        }),
+      ]
+    : []),
   job('`sweep --cases`', [1e4, 'rows'], (rows) => {
     const options = { ticks: 40, cases: caseTable(rows) };
     return sweeping(CONTROL, flagsOf(options), options);
@@ -143,12 +180,37 @@ export const JOBS: Job[] = [
   job('`optimize`, 10 generations', [200, 'in each'], (population) =>
     tuning({ population, evaluations: 10 * population }),
   ),
+  job('`optimize --report`', [2000, 'candidates'], (evaluations) => tuning({ evaluations, report })),
   job('`train`, 40 epochs', [3000, 'rows'], async (rows) => {
-    const [log, columns] = [driveLog(rows), { inputs: ['left', 'right'], outputs: ['current'] }];
+    const log = driveLog(rows);
     return {
-      command: ['train', log, ...flagsOf({ ...columns, epochs: 40 })],
-      call: () => train(logData(log, columns), { epochs: 40 }),
+      command: ['train', log, ...flagsOf({ ...DRIVE_COLUMNS, epochs: 40 })],
+      call: () => train(logData(log, DRIVE_COLUMNS), { epochs: 40 }),
     };
+  }),
+  job('`train --search`, 6 shapes', [500, 'rows'], async (rows) => {
+    const [log, options] = [driveLog(rows), { shapes: 6, epochs: 40 }];
+    return {
+      command: ['train', log, '--search', ...flagsOf({ ...DRIVE_COLUMNS, ...options })],
+      call: () => searchShapes(logData(log, DRIVE_COLUMNS), options),
+    };
+  }),
+  job('`predictor`, grids of 3 to 5', [1, 'shapes'], async (shapes) => {
+    const sizes = [3, 4, 5];
+    return {
+      command: ['predictor', ...flagsOf({ sizes, shapes, out: inScratch('predictor.json') })],
+      call: async () => trainPredictor(await paperRows({ sizes }), { shapes }),
+    };
+  }),
+  ...['json', 'onnx'].map((ending) =>
+    job(`\`saveNetwork()\` and \`loadNetwork()\`, \`.${ending}\``, [2e4, 'weights'], async (weights) => {
+      const [network, file] = [wideNetwork(weights), inScratch(`wide.${ending}`)];
+      return { call: () => Promise.resolve(saveNetwork(file, network)).then(() => loadNetwork(file)) };
+    }),
+  ),
+  job('`linearize()`', [30, 'states'], async (states) => {
+    const subject = await loadScenario(rooms(states));
+    return { call: () => linearize(subject, { inputs: ['target'] }) };
   }),
   job('`budget`, one target', [250, 'cells'], async (cells) => {
     const [map, far] = [hall(cells), Math.round(Math.sqrt(cells)) - 1];
@@ -176,9 +238,18 @@ export const JOBS: Job[] = [
     const subject = await loadScenario(file);
     return { command: ['draw', file, ...flagsOf(options)], call: () => draw(subject, options) };
   }),
-  job('`export` to C', [500, 'blocks'], async (blocks) => {
-    const [file, options] = [rooms(blocks / 10), { name: 'rooms', out: inScratch('rooms.c') }];
-    const subject = await loadScenario(file);
-    return { command: ['export', file, ...flagsOf(options)], call: () => exportScenario(subject, options) };
-  }),
+  job('`export` to C', [500, 'blocks'], (blocks) => exporting(blocks, 'c')),
+  job('`export` to an FMU', [200, 'blocks'], (blocks) => exporting(blocks, 'fmu')),
 ];
+
+let drafts = 0;
+/** Jobs that have no size. Each is asked for anew on each try. */
+export const FIXED_JOBS: Record<string, () => Ways> = {
+  '`--help`': () => ({ command: ['--help'] }),
+  '`init`': () => ({ command: ['init', inScratch(`draft-${drafts++}.ts`)] }),
+  '`ports`': () => ({ command: ['ports'], call: listPorts }),
+  '`reconstruct`': () => ({
+    command: ['reconstruct', '--out', inScratch('rover')],
+    call: () => reconstructRover(inScratch('rover')),
+  }),
+};
