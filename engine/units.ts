@@ -8,16 +8,27 @@ export type Quantity = number | string;
 
 /** Charge is not held in SI: nobody sizes a battery in coulombs. */
 const CHARGE = 'mAh';
-const WORKING_UNITS = ['s', 'm', 'm/s', 'A', 'V', CHARGE, 'W', 'J', 'm/s^2', 'rad', 'rad/s', 'Hz', 'kg', 'N', 'ohm'];
+const WORKING_UNITS = `s m m/s A V ${CHARGE} W J m/s^2 rad rad/s Hz kg N ohm H F Pa`.split(' ');
 
 let parseWithMathjs: ((text: string) => Unit) | undefined;
 const parsed = new Map<string, Unit | undefined>();
+
+/** A unit as data sheets write it, in mathjs's spelling. */
+const spelt = (text: string): string =>
+  text
+    .replace(/[µμ]/g, 'u')
+    .replace(/Ω|Ohm/g, 'ohm')
+    .replace('°', 'deg')
+    .replace(/Nm\b/, 'N m')
+    .replaceAll('·', ' ')
+    .replaceAll('²', '^2')
+    .replaceAll('³', '^3');
 
 function tryParse(text: string): Unit | undefined {
   if (!parsed.has(text)) {
     parseWithMathjs ??= unitParser();
     try {
-      parsed.set(text, parseWithMathjs(text.replace(/[µμ]/g, 'u').replace('Ω', 'ohm').replace('°', 'deg')));
+      parsed.set(text, parseWithMathjs(spelt(text)));
     } catch {
       parsed.set(text, undefined);
     }
@@ -37,7 +48,7 @@ export function conversion(from: string, to: string): { factor: number; offset: 
   if (from === to) return { factor: 1, offset: 0 };
   const [one, target] = [tryParse(`1 ${from}`), tryParse(to)];
   if (!one || !target || !one.equalBase(target)) return undefined;
-  const at = (value: number): number => (tryParse(`${value} ${from}`) as Unit).toNumber(to);
+  const at = (value: number): number => (tryParse(`${value} ${from}`) as Unit).toNumber(spelt(to));
   // Only temperature scales have different zeros.
   const offset = one.equalBase(tryParse('K') as Unit) && Math.abs(at(0)) > 1e-9 ? tidy(at(0)) : 0;
   return { factor: tidy(offset === 0 ? at(1) : (at(1e9) - offset) / 1e9), offset };
@@ -78,6 +89,12 @@ function scaleOf({ units: [first, ...rest] }: Unit): string | undefined {
   return rest.length === 0 && first.power === 1 && first.unit.offset !== 0 ? first.unit.name : undefined;
 }
 
+/** A force times a length is a torque, though it has the dimensions of an energy. */
+const torqueOf = (measured: Unit): string | undefined =>
+  measured.equalBase(tryParse('J') as Unit) && measured.units.some(({ unit }) => unit.base.key === 'FORCE')
+    ? 'N m'
+    : undefined;
+
 /**
  * Reads a quantity into its working unit: SI, and mAh for charge. A temperature stays on its scale, since '0.5 degC'
  * may be a difference, and since the bare 22 that replaces '20 degC' is not in kelvin. A bare number has no unit.
@@ -92,6 +109,7 @@ export function readQuantity(quantity: Quantity, what: string): { value: number;
   }
   const unit =
     scaleOf(measured) ??
+    torqueOf(measured) ??
     WORKING_UNITS.find((each) => measured.equalBase(tryParse(each) as Unit)) ??
     measured.toSI().formatUnits();
   return { value: tidy(measured.toNumber(unit)), unit };

@@ -5,7 +5,7 @@ import * as mathjs from 'mathjs';
 interface Factories {
   createComplexClass(dependencies: object): unknown;
   createFractionClass(dependencies: object): unknown;
-  createUnitClass(dependencies: object): { parse(text: string): Unit };
+  createUnitClass(dependencies: object): { parse(text: string): Unit; createUnit(definitions: object): void };
 }
 
 /**
@@ -31,5 +31,6 @@ export function unitParser(): (text: string) => Unit {
     Complex: (mathjs as unknown as Factories).createComplexClass({}),
     Fraction: (mathjs as unknown as Factories).createFractionClass({}),
   });
+  units.createUnit({ rpm: { definition: '1 cycle/minute', aliases: ['RPM'] } });
   return (text) => units.parse(text);
 }

@@ -89,6 +89,23 @@ test("a difference of temperatures leaves out the scales' zeros", async () => {
   );
 });
 
+test('units read as data sheets write them, and keep their usual names', async () => {
+  const params = {
+    speed: '3000 rpm',
+    torque: '250 mNm',
+    load: '2 N·m',
+    work: '1 Wh',
+    fall: '981 cm/s²',
+    coil: '2 mH',
+    wire: '1 kOhm',
+  };
+  const { final, units } = await run(scenario({ params, diagram: ({ params }) => ({ ...params }) }), { ticks: 1 });
+  assertNear(Object.values(final), [100 * Math.PI, 0.25, 2, 3600, 9.81, 0.002, 1000]);
+  assert.equal(Object.values(units), ['rad/s', 'N m', 'N m', 'J', 'm/s^2', 'H', 'ohm']);
+  const converted = (quantity, unit) => firstTicks(1, () => constant(quantity).pipe(convert(unit)));
+  assertNear([converted('360 deg/s', 'rpm'), converted('300 K', '°C'), converted('2 mA', 'µA')], [60, 26.85, 2000]);
+});
+
 test('tidy rounds as toPrecision does', () => {
   const nearPowerOfTen = fc
     .tuple(fc.integer({ min: -9, max: 15 }), fc.integer({ min: -40, max: 40 }))
