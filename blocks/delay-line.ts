@@ -1,6 +1,5 @@
-import { wholeNumber } from '../engine/errors.ts';
 import { type BlockContext, blockError, type Memory, memory, type Operand, op, type Value } from '../engine/index.ts';
-import { nanoseconds } from '../engine/time.ts';
+import { nanoseconds, wholeSamples } from '../engine/time.ts';
 
 const LONGEST = 10_000_000;
 const LONGEST_LINEARIZED = 500;
@@ -12,7 +11,7 @@ export function sampleCount(length: number | string, least: number, { dt }: Bloc
   const count = typeof length === 'string' ? nanoseconds(length, 'A length') / Math.round(dt * 1e9) : length;
   if (typeof length === 'string' && !Number.isInteger(count))
     throw blockError(`has a length of ${length}, which is not a whole number of its ${dt} s samples.`);
-  return wholeNumber('A length in ticks', count, least, LONGEST);
+  return wholeSamples('A length', count, least, LONGEST);
 }
 
 type LineState = Record<string, Value | Memory>;

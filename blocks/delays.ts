@@ -1,4 +1,4 @@
-import { checkSettings } from '../engine/errors.ts';
+import { checkSettings, InputError } from '../engine/errors.ts';
 import { type Block, defineBlock, type Execution, op, type Signal, subsystem, type Value } from '../engine/index.ts';
 import { type DelayLine, delayLine, sampleCount } from './delay-line.ts';
 import { type Level, level } from './settings.ts';
@@ -42,7 +42,8 @@ export function delay(options: number | { ticks: number | string; initial?: Leve
  * Until the first sample, y = `initial`, 0.
  */
 export const zeroOrderHold = (options: Pick<Execution, 'period' | 'offset' | 'initial'>): Block => {
-  checkSettings('Zero-Order Hold', options, 'period offset initial');
+  if (checkSettings('Zero-Order Hold', options, 'period offset initial').period === undefined)
+    throw new InputError("Zero-Order Hold needs a period, as in { period: '104 ms' }.");
   return (input) =>
     subsystem('Zero-Order Hold', () => defineBlock('Sample', { output: (u) => u })(input), options) as Signal;
 };

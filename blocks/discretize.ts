@@ -1,4 +1,4 @@
-import { checkSettings, choose } from '../engine/errors.ts';
+import { checkSettings, choose, InputError } from '../engine/errors.ts';
 import { type Block, blockError } from '../engine/index.ts';
 import { linearSystem, listOf, type Matrices, matricesOf, proper, type Ratio, type StateSpace } from './linear.ts';
 import {
@@ -64,6 +64,8 @@ const [MOST_STATES, MOST_TUNABLE_STATES] = [150, 16];
  * that is held between ticks, or `'tustin'`. It may have 150 states, or 16 if any entry is a signal.
  */
 export function discretize(model: StateSpace | Ratio, method: 'zoh' | 'tustin' = 'zoh'): Block {
+  if (Array.isArray(model) || (typeof model === 'object' && 'num' in model))
+    throw new InputError('Discretize takes its model as { numerator, denominator } or { A, B, C, D }.');
   const rule = choose('discretization method', method, { zoh: zeroOrderHold, tustin });
   const isRatio = typeof model === 'object' && ('numerator' in model || 'denominator' in model);
   checkSettings('Discretize', model, isRatio ? 'numerator denominator' : 'A B C D initial');

@@ -31,8 +31,8 @@ export function proper(kind: string, ratio: Ratio): (readonly Entry[])[] {
 function filter(kind: string, numerator: readonly Entry[], denominator: readonly Entry[]): Block {
   const order = Math.max(numerator.length, denominator.length) - 1;
   const ages = Array.from({ length: order }, (_, age) => age);
-  const term = (coefficient: Entry | undefined, value: Value): Value[] =>
-    coefficient === undefined || coefficient === 0 ? [] : [op.mul(op.div(coefficient, denominator[0]), value)];
+  const term = (side: readonly Entry[], age: number, value: Value): Value[] =>
+    age >= side.length || side[age] === 0 ? [] : [op.mul(op.div(side[age], denominator[0]), value)];
   const total = (...terms: (Value | undefined)[]): Value => {
     const present = terms.filter((each) => each !== undefined);
     return present.length > 0 ? op.add(...present) : op.vector(0);
@@ -40,12 +40,12 @@ function filter(kind: string, numerator: readonly Entry[], denominator: readonly
   return defineBlock(kind, {
     // Starting at the input's width spares a pass of the tracer for each state.
     state: (input: Value) => Object.fromEntries(ages.map((age) => [age, Array(input.width).fill(0) as number[]])),
-    output: (input, state) => total(state[0], ...term(numerator[0], input)),
+    output: (input, state) => total(state[0], ...term(numerator, 0, input)),
     update: (input, state, { output }) =>
       Object.fromEntries(
         ages.map((age) => [
           age,
-          total(state[age + 1], ...term(numerator[age + 1], input), ...term(denominator[age + 1], output).map(op.neg)),
+          total(state[age + 1], ...term(numerator, age + 1, input), ...term(denominator, age + 1, output).map(op.neg)),
         ]),
       ),
   });

@@ -1,4 +1,4 @@
-import { checkSettings, choose } from '../engine/errors.ts';
+import { checkSettings, choose, InputError } from '../engine/errors.ts';
 import { type BlockContext, defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
 
 export interface NoiseOptions {
@@ -29,20 +29,22 @@ export function noise(options: NoiseOptions = {}): Signal {
         .elements()
         .map(() => draws),
     );
-  const sample = choose(
-    'distribution',
-    options.distribution ?? ('min' in options || 'max' in options ? 'uniform' : 'normal'),
-    {
-      uniform: (draws: Value, { random }: BlockContext) =>
-        op.add(min, op.mul(op.sub(max, min), random(perElement(draws, min, max)))),
-      normal(draws: Value, { random }: BlockContext) {
-        // Box and Muller's transform, on two draws.
-        const first = perElement(op.mul(draws, 2), mean, std);
-        const radius = op.sqrt(op.mul(-2, op.log(random(first))));
-        return op.add(mean, op.mul(std, radius, op.cos(op.mul(2 * Math.PI, random(op.add(first, 1))))));
-      },
+  const distribution = options.distribution ?? ('min' in options || 'max' in options ? 'uniform' : 'normal');
+  const sample = choose('distribution', distribution, {
+    uniform: (draws: Value, { random }: BlockContext) =>
+      op.add(min, op.mul(op.sub(max, min), random(perElement(draws, min, max)))),
+    normal(draws: Value, { random }: BlockContext) {
+      // Box and Muller's transform, on two draws.
+      const first = perElement(op.mul(draws, 2), mean, std);
+      const radius = op.sqrt(op.mul(-2, op.log(random(first))));
+      return op.add(mean, op.mul(std, radius, op.cos(op.mul(2 * Math.PI, random(op.add(first, 1))))));
     },
-  );
+  });
+  const unused = distribution === 'uniform' ? (options.mean ?? options.std) : (options.min ?? options.max);
+  if (unused !== undefined)
+    throw new InputError(
+      'Noise is normal, with mean and std, or uniform, with min and max. To bound normal noise, pipe it into saturation().',
+    );
   return defineBlock('Noise', {
     name,
     state: { draws: 0 },

@@ -1,4 +1,4 @@
-import { defineBlock, type Input, op, type Signal } from '../engine/index.ts';
+import { blockError, defineBlock, type Input, op, type Signal } from '../engine/index.ts';
 import { combining } from './shapes.ts';
 
 /** Joins scalars and vectors into one vector. */
@@ -19,4 +19,7 @@ export function demux(input: Input, count?: number): Signal[] {
 }
 
 /** y = a if the condition is not 0, else b. Only the chosen side can fault. */
-export const select: (condition: Input, a: Input, b: Input) => Signal = combining('Select', op.select);
+export const select: (condition: Input, a: Input, b: Input) => Signal = combining('Select', (...inputs) => {
+  if (inputs.length !== 3) throw blockError(`takes a condition and two inputs, not ${inputs.length - 1}.`);
+  return op.select(inputs[0], inputs[1], inputs[2]);
+});

@@ -1,4 +1,5 @@
-import { checkSettings, InputError, unknownName } from '../engine/errors.ts';
+import { checkSettings, InputError, refuseUndefined, strict, unknownName } from '../engine/errors.ts';
+import { isBus } from '../engine/graph/signal.ts';
 import { defineBlock, type Input, op, type Signal, type Value } from '../engine/index.ts';
 import { listOf } from './linear.ts';
 import { hasReached, type Level, level, type Time } from './settings.ts';
@@ -31,6 +32,20 @@ export interface Machine<State extends string, Output extends string> {
   readonly outputs: Record<Output, Signal>;
 }
 
+function checkTransitions(transitions: readonly Transition[]): void {
+  if (!Array.isArray(transitions))
+    throw new InputError('State Machine takes its transitions as a list: [{ from, to, when, after }, …].');
+  for (const transition of transitions as readonly Transition[]) {
+    const { to, when } = checkSettings('Transition', transition, 'from to when after');
+    if (to === undefined) throw new InputError('A transition needs "to", the state that it leads to.');
+    refuseUndefined(`The transition to "${to}"`, transition, ['when']);
+    if (typeof when === 'function' || typeof when === 'string')
+      throw new InputError(
+        `The transition to "${to}" needs a signal for "when", such as greaterThan(x, 1) or expression('x > 1', { x }).`,
+      );
+  }
+}
+
 /**
  * Named states and guarded transitions. On each tick, tick 0 included, it takes the first listed transition that
  * leaves its state and whose `when` and `after` both hold, and its outputs show the new state at once. It gives
@@ -44,6 +59,11 @@ export function stateMachine<const State extends string, Output extends string =
   if (names.length === 0 || new Set(names).size < names.length)
     throw new InputError('State Machine needs at least one state, and a different name for each.');
   const levels: Record<string, Level | undefined>[] = Array.isArray(states) ? [] : Object.values(states);
+  if (!levels.every(isBus))
+    throw new InputError(
+      'State Machine needs a record of outputs for each state, as in { off: {}, on: { power: 1 } }.',
+    );
+  checkTransitions(transitions);
   const outputs = [...new Set(levels.flatMap(Object.keys))];
   const places = new Map(names.map((name, place) => [name, place]));
   const placeOf = (name: string): number => {
@@ -52,8 +72,7 @@ export function stateMachine<const State extends string, Output extends string =
   };
 
   const moved = ({ current, samples }: Record<string, Value>, dt: number) => {
-    const target = transitions.reduceRight((otherwise, transition) => {
-      const { from, to, when = 1, after } = checkSettings('Transition', transition, 'from to when after');
+    const target = transitions.reduceRight((otherwise, { from, to, when = 1, after }) => {
       const leaves =
         from === undefined
           ? op.ne(current, placeOf(to))
@@ -91,7 +110,7 @@ export function stateMachine<const State extends string, Output extends string =
   return {
     state: ports.state,
     elapsed: ports.elapsed,
-    is: group('is', names),
-    outputs: group('outputs', outputs),
+    is: strict('state', group('is', names)),
+    outputs: strict('output of the state machine', group('outputs', outputs)),
   } as Machine<State, Output>;
 }

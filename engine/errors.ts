@@ -36,6 +36,15 @@ export function choose<T>(what: string, name: string, choices: Readonly<Record<s
   return choices[name];
 }
 
+/** Reading a name that is not there is a typo, so say so where it happens. */
+export const strict = <T extends object>(what: string, record: T): T =>
+  new Proxy(record, {
+    get: (target, name) =>
+      typeof name === 'symbol' || name in target || name === 'toJSON'
+        ? Reflect.get(target, name)
+        : choose(what, name, target as Record<string, unknown>),
+  });
+
 /** The place of the item called `name`, or an error that suggests the nearest name. */
 export function indexNamed(what: string, name: string, items: readonly { readonly name: string }[]): number {
   const index = items.findIndex((item) => item.name === name);
@@ -70,11 +79,22 @@ export function checkSettings<Options extends object, Text extends string>(
   if ('pipe' in options)
     throw new InputError(
       `${kind} was given a signal in place of its settings. Name the setting, as in { ${known[0]}: … }. ` +
-        'If the signal is its input, the block was not called: write unitDelay(), not unitDelay.',
+        'If the signal is its input, call the block in a pipe, as in signal.pipe(unitDelay()).',
     );
   const stray = Object.keys(options).find((name) => !known.includes(name));
   if (stray !== undefined) throw unknownName(`${kind} setting`, stray, known);
   return options;
+}
+
+/** Refuses a setting that is there but undefined, as a misspelt field of a bus is, where leaving it out means "always". */
+export function refuseUndefined<Options extends object>(
+  kind: string,
+  options: Options,
+  names: (keyof Options & string)[],
+) {
+  const lost = names.find((name) => name in options && options[name] === undefined);
+  if (lost)
+    throw new InputError(`${kind} was given undefined for "${lost}". Check its spelling, or leave "${lost}" out.`);
 }
 
 export function wholeNumber(what: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {

@@ -1,4 +1,4 @@
-import { InputError } from './errors.ts';
+import { InputError, wholeNumber } from './errors.ts';
 import { inUnit, type Quantity } from './units.ts';
 
 export const NS_PER_SECOND = 1e9;
@@ -28,4 +28,11 @@ export function tickFraction(tickNs: number): { numerator: number; denominator: 
 export function tickClock(tickNs: number): (tick: number) => number {
   const { numerator, denominator } = tickFraction(tickNs);
   return (tick) => (tick * numerator) / denominator;
+}
+
+/** Checks a count of samples. A fraction was most likely meant as seconds. */
+export function wholeSamples(what: string, count: number, least: number, most?: number): number {
+  if (count % 1 > 0)
+    throw new InputError(`${what} is ${count}, but a number counts samples. For a time, write '${count} s'.`);
+  return wholeNumber(`${what}, as a count of samples,`, count, least, most);
 }

@@ -1,4 +1,5 @@
 import type { RoutineName } from '../compile/routines.ts';
+import { conversion } from '../units.ts';
 import { elementwise } from './elementwise.ts';
 import { expr } from './expr.ts';
 import * as op from './op-basic.ts';
@@ -7,9 +8,17 @@ import { type Operand, toValue, type Value } from './value.ts';
 const call = (routine: RoutineName, operands: Operand[], result = 0, sameUnitFrom?: number): Value =>
   elementwise(operands, (...args) => expr('element', [expr('call', args, [], routine)], [result]), sameUnitFrom);
 const calling =
-  (routine: RoutineName, result = 0) =>
+  (routine: RoutineName) =>
   (x: Operand): Value =>
-    call(routine, [x], result);
+    call(routine, [x]);
+
+/** Refuses an angle in another unit. Any other quantity passes, as the time does in sin(t). */
+function inRadians(x: Operand): Value {
+  const value = toValue(x);
+  const isAngle = (unit?: string) => unit && conversion(unit, 'rad');
+  for (const element of value.elements()) if (isAngle(element.units[0])) op.expectUnit(element, 'rad');
+  return value;
+}
 
 export const exp = calling('exp');
 /** eˣ − 1, accurate near 0. */
@@ -21,8 +30,8 @@ export const log1p = calling('log1p');
 export const log2 = calling('log2');
 export const log10 = calling('log10');
 export const cbrt = calling('cbrt');
-export const sin = calling('sincos', 0);
-export const cos = calling('sincos', 1);
+export const sin = (x: Operand): Value => call('sincos', [inRadians(x)], 0);
+export const cos = (x: Operand): Value => call('sincos', [inRadians(x)], 1);
 export const tan = (x: Operand): Value => op.div(sin(x), cos(x));
 export const asin = calling('asin');
 export const acos = calling('acos');

@@ -46,6 +46,10 @@ const signalMethods = {
   },
   pipe(...blocks: unknown[]): unknown {
     return blocks.reduce<unknown>((wires, block) => {
+      if (isSignal(block))
+        throw misuse(
+          'pipe() was given a signal, not a block$. sum, product, min and max take all their inputs at once: sum(a, b).',
+        );
       if (typeof block !== 'function')
         throw misuse('pipe() was given something that is not a block$. Pass blocks such as gain(2).');
       const output = block(wires);
@@ -59,6 +63,9 @@ const signalMethods = {
       'A signal was used as a plain number$. It has no value until the run: use a block, such as gain(2) or sum(a, b), ' +
         'or make it an option if it shapes the diagram.',
     );
+  },
+  [Symbol.iterator](): never {
+    throw misuse('A signal was used as a list$. Split a vector with demux(): const [a, b] = demux(signal).');
   },
   // RxJS operators call this on whatever they are piped from.
   lift(): never {

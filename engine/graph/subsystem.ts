@@ -1,5 +1,5 @@
-import { checkSettings, choose, InputError, unknownName, wholeNumber } from '../errors.ts';
-import { nanoseconds } from '../time.ts';
+import { checkSettings, choose, InputError, refuseUndefined, unknownName } from '../errors.ts';
+import { nanoseconds, wholeSamples } from '../time.ts';
 import { defineBlock } from './define-block.ts';
 import { asCondition } from './expr.ts';
 import * as op from './op.ts';
@@ -34,7 +34,7 @@ const conditionOf = (signal: Signal) => asCondition(signal[WIRE].value.exprs[0])
 /** A period or an offset as a count of the samples outside. */
 function multiple(length: number | string, what: string, least: number, most?: number): number {
   if (typeof length === 'object') throw new InputError(`${what} shapes the diagram. Make it an option, not a signal.`);
-  if (typeof length === 'number') return wholeNumber(`${what}, as a count of samples,`, length, least, most);
+  if (typeof length === 'number') return wholeSamples(what, length, least, most);
   const { tickNs, scope } = currentTrace();
   const outside = tickNs * scope.period;
   const count = Number.parseFloat(length) === 0 ? 0 : nanoseconds(length, what) / outside;
@@ -98,6 +98,19 @@ function holding(wires: unknown, initial: Initial, change: (wire: Signal, initia
   );
 }
 
+/** Refuses what would leave a subsystem running otherwise than it was meant to. */
+function checkExecution(name: string, execution: Execution): void {
+  checkSettings('subsystem', execution, 'enabled trigger edge period offset initial outputs states');
+  refuseUndefined(`The subsystem ${name}`, execution, ['enabled', 'trigger']);
+  const { enabled, trigger, edge, outputs, states } = execution;
+  const idle = (setting: string, needs: string) =>
+    new InputError(`The subsystem ${name} has ${setting}, which does nothing without ${needs}.`);
+  if (edge && trigger === undefined) throw idle('an edge', '"trigger"');
+  if (states === 'reset' && enabled === undefined) throw idle("states: 'reset'", '"enabled"');
+  if (outputs === 'reset' && (enabled ?? trigger) === undefined)
+    throw idle("outputs: 'reset'", '"enabled" or "trigger"');
+}
+
 /**
  * Groups the blocks that `body` wires under one name, in paths and in drawings. With `enabled`, `trigger` or `period`
  * they run on some ticks only: on the others they keep their state, cost nothing and cannot fault or stop the run,
@@ -107,7 +120,9 @@ function holding(wires: unknown, initial: Initial, change: (wire: Signal, initia
  * const command = subsystem('Outer loop', () => error.pipe(pid({ p: 2, i: 1 })), { period: 10 });
  */
 export function subsystem<T>(name: string, body: () => T, execution: Execution = {}): T {
-  checkSettings('subsystem', execution, 'enabled trigger edge period offset initial outputs states');
+  if (typeof name !== 'string' || typeof body !== 'function')
+    throw new InputError("subsystem() takes a name and a function that wires its blocks: subsystem('Motor', () => …).");
+  checkExecution(name, execution);
   const { enabled, trigger, edge = 'rising', initial = 0 } = execution;
   const [resetsOutputs, resetsStates] = [execution.outputs, execution.states].map((way = 'held') =>
     choose('way to treat outputs or states', way, { held: false, reset: true }),

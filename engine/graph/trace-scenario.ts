@@ -1,4 +1,4 @@
-import { choose, InputError, messageOf } from '../errors.ts';
+import { InputError, messageOf, strict } from '../errors.ts';
 import { placeOf, type Site } from '../places.ts';
 import type { Scenario } from '../scenario.ts';
 import { nanoseconds } from '../time.ts';
@@ -14,15 +14,6 @@ export interface Traced {
   readonly params: { name: string; value: number; unit?: string; read: Expr }[];
   readonly logged: { name: string; value: Value }[];
 }
-
-/** Reading a name that is not there is a typo, so say so where it happens. */
-const strict = <T extends object>(what: string, record: T): T =>
-  new Proxy(record, {
-    get: (target, name) =>
-      typeof name === 'symbol' || name in target || name === 'toJSON'
-        ? Reflect.get(target, name)
-        : choose(what, name, target as Record<string, unknown>),
-  });
 
 function traceOnce(scenario: Scenario, trace: Trace): Traced {
   const params: Traced['params'] = [];

@@ -111,12 +111,15 @@ export function currentTrace(): Trace {
 }
 
 export function tracing<T>(trace: Trace, body: () => T): T {
-  const outer = active;
+  const [outer, frames] = [active, Error.stackTraceLimit];
   active = trace;
+  // An error from deep in a block's equations must still reach the user's line.
+  Error.stackTraceLimit = Math.max(frames, 40);
   try {
     return body();
   } finally {
     active = outer;
+    Error.stackTraceLimit = frames;
   }
 }
 

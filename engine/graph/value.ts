@@ -62,6 +62,10 @@ export function toValue(operand: Operand, port = ''): Value {
   if (typeof operand === 'number' && !Number.isNaN(operand)) return new Value([literal(operand)]);
   if (isBus(operand))
     throw blockError(`was given a bus where it needs one signal. Pick one of: ${Object.keys(operand).join(', ')}.`);
+  if (typeof operand === 'string' && /^-?\.?\d/.test(operand))
+    throw blockError(
+      `was given the text "${operand}" where it needs a signal or a number. Write constant('${operand}').`,
+    );
   const shown =
     typeof operand === 'function'
       ? 'a block with no input (call it, or pipe into it)'

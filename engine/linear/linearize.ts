@@ -74,6 +74,12 @@ export function linearize(base: Scenario, options: LinearizeOptions = {}): Linea
   const params = Object.keys(scenario.params);
   const inputs = [options.inputs ?? params].flat();
   const feed = inputs.filter((name) => !params.includes(name));
+  if (options.open && feed.length === 0)
+    throw new InputError(
+      'linearize() has no loop to open. Mark the wire with actuator() or sensor(), and name it in inputs.',
+    );
+  if (options.at !== undefined && options.ticks !== undefined)
+    throw new InputError('linearize() takes at or ticks, not both.');
   const traced = traceScenario(scenario, new Set(feed), true);
   const { marks, periods, tickNs } = traced.trace;
   const stray = feed.find((name) => !marks.some((mark) => mark.name === name));

@@ -1,5 +1,6 @@
 import { checkSettings, InputError, unknownName } from '../errors.ts';
 import { matrices } from '../math/load.ts';
+import { tidy } from '../tidy.ts';
 import { inUnit, type Quantity } from '../units.ts';
 
 export interface Complex {
@@ -106,6 +107,11 @@ export function analysed(system: LinearSystem): LinearModel {
       let phase = 0;
       return [frequencies].flat().map((given) => {
         const frequency = inUnit(given, 'Hz', 'A frequency');
+        // Above it lies only a mirror image of the response below.
+        if (frequency * system.dt > 0.5 + 1e-9)
+          throw new InputError(
+            `${frequency} Hz is above ${tidy(0.5 / system.dt)} Hz, the Nyquist frequency of a model with dt = ${system.dt} s.`,
+          );
         const { re, im } = responseAt(system, frequency, input, output);
         const [magnitude, angle] = [Math.hypot(re, im), (Math.atan2(im, re) * 180) / Math.PI];
         phase = angle + 360 * Math.round((phase - angle) / 360);

@@ -106,7 +106,7 @@ test('widths and units must match, also round a loop', async () => {
 test('slips in wiring name their cure', async () => {
   await refused(({ params }) => constant(params.k * 2), /used as a plain number/, /gain\(2\)/);
   await refused(({ params }) => params.kk, /no parameter "kk"/, /Did you mean "k"/);
-  await refused(() => clock().pipe(unitDelay), /not called/);
+  await refused(() => clock().pipe(unitDelay), /signal\.pipe\(unitDelay\(\)\)/);
   await refused(() => integrator()(), /has no input/);
   await refused(() => clock().pipe(gain(undefined)), /Gain.*given undefined/);
   await refused(() => clock().pipe(defineBlock('Mine', { output: (u) => u + 1 })), /op.add/);
