@@ -15,6 +15,7 @@ import {
 import { basename, dirname, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { guessAt, InputError, messageOf } from './errors.ts';
+import { encoding } from './lazy.ts';
 
 /** Suggests a file beside a missing one: a slip of two letters, or `.ts` left off. */
 function guessBeside(path: string): string {
@@ -69,9 +70,9 @@ export function readBytes(path: string, limitMegabytes: number): Buffer {
   });
 }
 
-/** A whole UTF-8 file, less any byte order mark. */
+/** A whole text file: UTF-8, or UTF-16 with its byte order mark. */
 export function readText(path: string, limitMegabytes: number): string {
-  const text = new TextDecoder().decode(readBytes(path, limitMegabytes));
+  const text = encoding().decode(readBytes(path, limitMegabytes));
   if (text.includes('\0'))
     throw new InputError(`${path} is not UTF-8 text. Save it again as UTF-8, or from a spreadsheet as "CSV UTF-8".`);
   return text;

@@ -13,16 +13,16 @@ const WORKING_UNITS = `s m m/s A V ${CHARGE} W J m/s^2 rad rad/s Hz kg N ohm H F
 let parseWithMathjs: ((text: string) => Unit) | undefined;
 const parsed = new Map<string, Unit | undefined>();
 
-/** A unit as data sheets write it, in mathjs's spelling. */
+const SYMBOLS: Record<string, string> = { μ: 'u', Ω: 'ohm', '°': 'deg', '·': ' ', '⋅': ' ', '−': '-' };
+
+/** A unit as data sheets write it, in mathjs's spelling. NFKC folds the twins of these symbols, and odd spaces. */
 const spelt = (text: string): string =>
   text
-    .replace(/[µμ]/g, 'u')
-    .replace(/Ω|Ohm/g, 'ohm')
-    .replace('°', 'deg')
+    .replace(/[⁻²³]+¹?/g, '^$&')
+    .normalize('NFKC')
+    .replace('Ohm', 'ohm')
     .replace(/Nm\b/, 'N m')
-    .replaceAll('·', ' ')
-    .replaceAll('²', '^2')
-    .replaceAll('³', '^3');
+    .replace(/[^ -~]/g, (symbol) => SYMBOLS[symbol] ?? symbol);
 
 function tryParse(text: string): Unit | undefined {
   if (!parsed.has(text)) {

@@ -32,7 +32,7 @@ function spelt(text: string): string {
 
 export const isUnit = (text: string): boolean =>
   LABELS.test(text) ||
-  (/^[a-zµμΩ][\w/^²*]{0,15}$/i.test(text) && conversionFactor(spelt(text), `${spelt(text)} `) === 1);
+  (/^[\p{L}°][\p{L}\w/^²³⁻¹*·⋅]{0,15}$/u.test(text) && conversionFactor(spelt(text), `${spelt(text)} `) === 1);
 
 /** The working unit for numbers in `unit`, such as A for mA, and the factor that takes them there. */
 export function inWorkingUnit(unit: string): Omit<Heading, 'name'> {

@@ -1,5 +1,5 @@
 import { checkSettings, InputError, unknownName } from '../errors.ts';
-import { matrices } from '../math/load.ts';
+import { matrices } from '../lazy.ts';
 import { tidy } from '../tidy.ts';
 import { inUnit, type Quantity } from '../units.ts';
 

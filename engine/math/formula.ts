@@ -1,6 +1,6 @@
 import type { MathNode } from 'mathjs';
 import { InputError, messageOf } from '../errors.ts';
-import { parser } from './load.ts';
+import { parser } from '../lazy.ts';
 
 /** Reading and compiling a formula both recurse, so its length is bounded. */
 const LONGEST = 4000;

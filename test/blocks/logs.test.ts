@@ -36,6 +36,8 @@ const SPELLINGS = {
     'Prüfstand\ntime,current,Temp (°C)\n0,1.25,20\n1.5,0.5,20\n3,2,21',
     'latin1',
   ),
+  'Unicode Text from Excel': Buffer.from('\ufefftime\tcurrent (µA)\r\n0\t1.25e6\r\n1.5\t5e5\r\n3\t2e6\r\n', 'utf16le'),
+  'big-endian UTF-16': Buffer.from('\ufefftime,current\n0,1.25\n1.5,0.5\n3,2', 'utf16le').swap16(),
   'times of day': 'date;time;current\n22.03.2024;23:59:59;1,25\n23.03.2024;00:00:00,5;0,5\n23.03.2024;00:00:02;2',
   'milliseconds since 1970': 'timestamp,current\n1711073701000,1.25\n1711073702500,0.5\n1711073704000,2',
 };
@@ -62,6 +64,20 @@ test('any numbers survive any delimiter and decimal mark', () => {
   );
 });
 
+test('units in a header may be written with their symbols', () => {
+  const log = readLog(saved('time,load (kΩ),drain [µA],turn (°/s),tank (cm³)\n0,2,3,180,4'));
+  const first = (name) => [log.column(name).values[0], log.column(name).unit];
+  assert.equal(
+    [first('load'), first('drain'), first('tank')],
+    [
+      [2000, 'ohm'],
+      [3e-6, 'A'],
+      [4e-6, 'm^3'],
+    ],
+  );
+  assertNear(first('turn')[0], Math.PI);
+});
+
 test('what cannot be read, or could be read two ways, is refused with its line', async () => {
   const faults = [
     ['Title\n\ntime,current,note\n0,1,"a\nb"\n1,n/a,c', /line 6: "current" is "n\/a"/],
@@ -83,7 +99,7 @@ test('what cannot be read, or could be read two ways, is refused with its line',
     ['time,current\n28-Feb-2024 10:00,1\n30-Feb-2024 10:00,1', /line 3.*not a time/],
     [Buffer.from('time,current (µA)\n0,1', 'latin1'), /Save it again as UTF-8/],
     [Buffer.from('time (µs),current\n0,1', 'latin1'), /Save it again as UTF-8/],
-    [Buffer.from('\ufefftime,current\n0,1', 'utf16le'), /Save it again as UTF-8/],
+    [Buffer.from('time,current\n0,1', 'utf16le'), /Save it again as UTF-8/],
     ['0,1\n1,2', /no header/],
     ['current,volts\n1,2', /no time column/],
     ['time,current\n', /no rows/],

@@ -15,6 +15,22 @@ const SAME_WARMTH = [
   { degC: 0, K: 273.15, degF: 32 },
 ];
 
+test('units may be written with their symbols, on either side of a conversion', () => {
+  const cases = [
+    ['1500 µA', 'mA', 1.5],
+    ['1.5 mA', 'µA', 1500],
+    ['1.5 mA', '\u03bcA', 1500],
+    ['2 kohm', 'Ω', 2000],
+    ['2 k\u2126', 'ohm', 2000],
+    ['68 °F', '°C', 20],
+    ['20 ℃', 'K', 293.15],
+    ['−50\u00a0cm/s²', 'm·s⁻²', -0.5],
+    ['3 L', 'cm³', 3000],
+    ['1 deg/ms', '°/s', 1000],
+  ];
+  for (const [quantity, unit, wanted] of cases) assert.is(inUnit(quantity, unit, 'It'), wanted, quantity);
+});
+
 test('temperatures keep their zeros from scale to scale, as settings and as signals', () => {
   for (const scales of SAME_WARMTH.map(Object.entries)) {
     for (const [from, given] of scales) {

@@ -23,7 +23,12 @@ test('code, a drawing and a MovingAI file give the same map', () => {
     expected,
   );
   assert.equal(asciiMap('\n  # S .\n  # . T\n'), expected);
-  for (const text of [MOVING_AI, `\ufeff${MOVING_AI.replaceAll('\n', ' \r\n')}\r\n`, MOVING_AI.toUpperCase()]) {
+  for (const text of [
+    MOVING_AI,
+    `\ufeff${MOVING_AI.replaceAll('\n', ' \r\n')}\r\n`,
+    MOVING_AI.toUpperCase(),
+    Buffer.from(`\ufeff${MOVING_AI}`, 'utf16le'),
+  ]) {
     assert.equal(loaded(text, { start: [1, 0], target: [2, 1] }), expected);
   }
 });
@@ -42,7 +47,7 @@ test('a damaged file names its line', async () => {
 
 test('a map in another encoding, or beyond the limits, is refused with the cause', async () => {
   await assertRefused(() => loaded(Buffer.from('S.·T', 'latin1')), /line 1.*Save it again as UTF-8/);
-  await assertRefused(() => loaded(Buffer.from('\ufeffS.T', 'utf16le')), /Save it again as UTF-8/);
+  await assertRefused(() => loaded(Buffer.from('S.T', 'utf16le')), /Save it again as UTF-8/);
   for (const text of ['.\n'.repeat(1e6), 'S'.repeat(1e6)]) await assertRefused(() => loaded(text), /side is 4096/);
   assert.is(loaded('..\r\r\n'.repeat(4096)).rows.length, 4096);
 });

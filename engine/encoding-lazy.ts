@@ -1,0 +1,1 @@
+export { legacyHookDecode as decode } from '@exodus/bytes/encoding-lite.js';

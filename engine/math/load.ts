@@ -1,7 +1,0 @@
-import { createRequire } from 'node:module';
-
-// The build makes each `*-lazy.ts` a file of its own, so that a run which needs none of them parses none.
-const load = (name: string) => createRequire(import.meta.url)(`./${name}-lazy.cjs`);
-
-export const parser = (): typeof import('./parser-lazy.ts') => load('parser');
-export const matrices = (): typeof import('./matrices-lazy.ts') => load('matrices');
