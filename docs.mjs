@@ -64,7 +64,7 @@ function exportsOf(file, names) {
 
 /** The fields of the settings interface that a block's parameters name. */
 function settingsOf({ file, code }, everything) {
-  const types = code.split(/ => | \{\n {2}(?:const|return|check|if)/)[0].match(/(?<=: |\| )[A-Z]\w+/g) ?? [];
+  const types = code.split(/(?<!\(\)) => | \{\n {2}(?:const|return|check|if)/)[0].match(/(?<=: |\| )[A-Z]\w+/g) ?? [];
   const candidates = [...declarationsIn(file), ...everything].filter(({ kind }) => kind === 'interface');
   const found = types
     .filter((type) => /Options$|Spec$|^(Execution|StateSpace)$/.test(type))

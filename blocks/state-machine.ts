@@ -19,6 +19,10 @@ export interface StateMachineOptions<State extends string, Output extends string
   states: readonly State[] | Record<State, Partial<Record<Output, Level>>>;
   /** Default: the first state. */
   initial?: NoInfer<State>;
+  /**
+   * Each is `{ from, to, when, after }`. `from` is one state or a list, and by default every state but `to`. `when` is a
+   * signal that must not be 0, and `after` the least time in the state. With neither, it is taken at once.
+   */
   transitions: readonly Transition<NoInfer<State>>[];
 }
 

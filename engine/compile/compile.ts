@@ -30,6 +30,8 @@ export interface Compiled {
   readonly blocks: readonly BlockInfo[];
   /** The blocks that `program.blocks` names. */
   readonly authors: readonly BlockInfo[];
+  /** The slots that are 0 until a block in a subsystem has run and taken its initial signal. */
+  readonly startFlags: readonly number[];
   readonly marks: readonly { name: string; role: 'sensor' | 'actuator'; units: Shape }[];
   /** The scenario's own length in ticks, if it has one. */
   readonly ticks?: number;
@@ -91,6 +93,7 @@ export const fromProgram = (program: Program): Compiled => ({
   feeds: [],
   blocks: [],
   authors: [],
+  startFlags: [],
   marks: [],
 });
 

@@ -90,7 +90,7 @@ function refuseOver(count: number, limit: number, what: string): void {
 export function lower(
   { trace, params, logged }: Traced,
   watched: Named,
-): { program: Program; hosts: Host[]; authors: BlockInfo[] } {
+): { program: Program; hosts: Host[]; authors: BlockInfo[]; startFlags: number[] } {
   const graph = new Simplifier();
   const shown = [...logged, ...watched].flatMap(({ value }) => value.exprs);
   const copyOf = graph.copy([
@@ -160,5 +160,5 @@ export function lower(
     messages,
     hosts: hosts.map(({ path }) => path),
   };
-  return { program, hosts, authors: blocks };
+  return { program, hosts, authors: blocks, startFlags: cells.filter(({ tellsStart }) => tellsStart).map(slotOfCell) };
 }

@@ -5,6 +5,8 @@ import type { BlockInfo } from './diagram.ts';
 export interface Cell {
   readonly initial: number;
   readonly length: number;
+  /** It is 0 until its block has run, and so says when other cells take their initial signals. */
+  readonly tellsStart?: boolean;
   next?: Expr;
   readonly writes: { index: Expr; value: Expr; when: Expr }[];
 }

@@ -63,6 +63,10 @@ export interface Variable {
 const whileEnabled = (next: Expr, held: Expr): Expr =>
   currentTrace().scope.enabled.reduceRight((inner, enabled) => expr('gate', [enabled, inner, held]), next);
 
+/** The condition, on ticks when every subsystem around is running. */
+export const ifEnabled = (condition: Expr): Expr =>
+  currentTrace().scope.enabled.reduceRight((inner, enabled) => both(enabled, inner), condition);
+
 function indexedVariable(name: string, declared: Memory): Variable {
   const cell: Cell = { ...declared.cell, writes: [] };
   return {
@@ -70,12 +74,25 @@ function indexedVariable(name: string, declared: Memory): Variable {
     assign(next) {
       for (const write of [next ?? []].flat()) {
         if (!(write instanceof Write)) throw blockError(`must update its memory with ${name}.set(index, value).`);
-        const when = currentTrace().scope.enabled.reduceRight((inner, enabled) => both(enabled, inner), write.when);
-        cell.writes.push({ ...write, when });
+        cell.writes.push({ ...write, when: ifEnabled(write.when) });
       }
       return [];
     },
   };
+}
+
+/** `start` on a tick when a subsystem around starts afresh, and otherwise `kept`. */
+const unlessReset = (kept: Expr, start: Expr): Expr =>
+  currentTrace().scope.resets.reduce((inner, reset) => expr('select', [reset, start, inner]), kept);
+
+/** Whether the block being traced has run, since the start or its last reset. */
+function hasRun(): Expr {
+  const { tick, scope } = currentTrace();
+  if (scope.enabled.length === 0) return asCondition(tick);
+  const cell: Cell = { initial: 0, length: 1, writes: [], tellsStart: true };
+  const flag = expr('state', [], [], cell);
+  cell.next = whileEnabled(literal(1), unlessReset(flag, literal(0)));
+  return asCondition(flag);
 }
 
 export function variable(name: string, declared: Operand | Memory, assumed: Shape | undefined): Variable {
@@ -85,15 +102,13 @@ export function variable(name: string, declared: Operand | Memory, assumed: Shap
   const cells = initial.exprs.map(
     (start): Cell => ({ initial: start.op === 'const' ? start.imm[0] : 0, length: 1, writes: [] }),
   );
-  const reads = initial.exprs.map((start, index) => {
-    const stored = currentTrace().scope.resets.reduce(
-      (kept, reset) => expr('select', [reset, start, kept]),
-      expr('state', [], [], cells[index]),
-    );
-    if (start.op === 'const') return stored;
-    // A signal cannot be stored before the run starts, so it is read on tick 0.
-    return expr('select', [asCondition(currentTrace().tick), stored, start]);
-  });
+  const stored = cells.map((cell) => expr('state', [], [], cell));
+  // A signal cannot be stored before the run starts, so it is read when its block first runs.
+  const isFixed = initial.exprs.map((start) => start.op === 'const');
+  const started = isFixed.includes(false) ? hasRun() : undefined;
+  const reads = initial.exprs.map((start, index) =>
+    unlessReset(isFixed[index] ? stored[index] : expr('select', [started as Expr, stored[index], start]), start),
+  );
   const current = new Value(reads, assumed ?? initial.units);
   return {
     current,
@@ -102,7 +117,7 @@ export function variable(name: string, declared: Operand | Memory, assumed: Shap
       const width = Math.max(value.width, current.width);
       const [from, to] = [widen(initial, width), widen(value, width)];
       cells.forEach((cell, index) => {
-        cell.next = whileEnabled(to.exprs[index], reads[index]);
+        cell.next = whileEnabled(to.exprs[index], (isFixed[index] ? reads : stored)[index]);
       });
       return to.units.map((unit, index) => unit ?? current.units[index] ?? from.units[index]);
     },

@@ -4,6 +4,7 @@ import { defineBlock } from './define-block.ts';
 import { asCondition } from './expr.ts';
 import * as op from './op.ts';
 import { type Input, isBus, isSignal, type Signal, WIRE } from './signal.ts';
+import { ifEnabled } from './state.ts';
 import { currentTrace } from './trace.ts';
 import type { Value } from './value.ts';
 
@@ -53,7 +54,8 @@ const sampling = (outside: number, period: number, offset: number): Signal =>
 
 const enabling = (enabled: Input) =>
   defineBlock('Enable', {
-    state: { wasOn: 0 },
+    // On its first tick the blocks inside are fresh already.
+    state: { wasOn: 1 },
     output(input, { wasOn }) {
       const on = op.and(op.expectWidth(input, 1));
       return { on, starts: op.and(on, op.not(wasOn)) };
@@ -79,7 +81,7 @@ const hold = (wire: Signal, runs: Signal, initial: Input, resets: boolean): Sign
   defineBlock('Hold', {
     state: { held: initial },
     output: (input: Value, { held }) => op.when(runs, input, resets ? initial : held),
-    update: (input) => ({ held: input }),
+    update: (_input, _state, { output }) => (resets ? {} : { held: output }),
   })(wire);
 
 /** Passes each signal in `wires` through `change`, and keeps the records and lists around them. */
@@ -136,15 +138,18 @@ export function subsystem<T>(name: string, body: () => T, execution: Execution =
   const gated = (condition: Signal, inside: () => T, resets: boolean): T => {
     const around = trace.scope;
     trace.scope = { ...around, enabled: [...around.enabled, conditionOf(condition)] };
-    const wires = holding(inside(), initial, (wire, start) => hold(wire, condition, start, resets));
+    const wires = inside();
     trace.scope = around;
-    return wires as T;
+    return holding(wires, initial, (wire, start) => hold(wire, condition, start, resets)) as T;
   };
   const onEdges = (): T => (trigger === undefined ? body() : gated(triggering(trigger, edge), body, resetsOutputs));
   const whileEnabled = (): T => {
     if (enabled === undefined) return onEdges();
     const { on, starts } = enabling(enabled);
-    if (resetsStates) trace.scope = { ...trace.scope, resets: [...outer.resets, conditionOf(starts)] };
+    if (resetsStates) {
+      // Between the samples of a slower subsystem, nobody is looking at its enable.
+      trace.scope = { ...trace.scope, resets: [...outer.resets, ifEnabled(conditionOf(starts))] };
+    }
     return gated(on, onEdges, resetsOutputs);
   };
 

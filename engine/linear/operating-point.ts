@@ -19,19 +19,21 @@ export function stateNames({ nodes, blocks }: Program): Map<number, string> {
 }
 
 /**
- * On tick 0, a state whose initial value is a signal reads that signal. This stores the signal's value, and returns
+ * When its block first runs, a state whose initial value is a signal reads that signal. This stores the signal's value, and returns
  * a program that reads the state on every tick, so that it has a derivative.
  */
-function withInitialStored(program: Program, memory: Float64Array): Program {
+function withInitialStored({ program, startFlags }: Compiled, memory: Float64Array): Program {
   const { nodes } = program;
   const values = interpret(program, memory);
+  const isFlag = ({ op, imm }: Node): boolean => op === 'state' && startFlags.includes(imm[0]);
   const isFirstTick = ({ op, args: [a, b] }: Node): boolean =>
     op === 'eq' &&
     nodes[a].op === 'state' &&
-    nodes[a].imm[0] === TICK_SLOT &&
+    (nodes[a].imm[0] === TICK_SLOT || isFlag(nodes[a])) &&
     nodes[b].op === 'const' &&
     nodes[b].imm[0] === 0;
   const stored = (node: Node, id: number): Node => {
+    if (isFlag(node)) return { ...node, op: 'const', imm: [1] };
     if (node.op !== 'select' || !isFirstTick(nodes[node.args[0]]) || nodes[node.args[2]].op !== 'state') return node;
     memory[nodes[node.args[2]].imm[0]] = values[id];
     return { ...node, op: 'copy', args: [node.args[2]] };
@@ -51,7 +53,7 @@ export function operatingPoint(
   const memory = simulation.snapshot().state;
   if (Object.keys(states).length === 0) simulation.advance();
   if (simulation.fault) throw new InputError(`The run fails by the operating point: ${simulation.fault.message}`);
-  const program = withInitialStored(compiled.program, memory);
+  const program = withInitialStored(compiled, memory);
   const slots = new Map([...stateNames(program)].map(([slot, name]) => [name, slot]));
   for (const [name, value] of Object.entries(states)) {
     if (!slots.has(name)) throw unknownName('state', name, [...slots.keys()]);

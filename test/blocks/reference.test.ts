@@ -15,4 +15,7 @@ test('it lists every block', () => {
   assert.equal(missing, []);
 });
 
+test("it gives a subsystem's settings", () =>
+  assert.match(readFileSync('docs/blocks.md', 'utf8'), /Settings of `subsystem`[^#]*\| `states` \|/));
+
 test.run();

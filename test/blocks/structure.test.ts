@@ -51,6 +51,43 @@ test('the enable of a slower subsystem is sampled at its rate', () =>
     [2, 2, 0, 0, 4, 4],
   ));
 
+test("a pulse of the enable between a slower subsystem's samples resets nothing", () =>
+  assert.equal(
+    seconds(7, () =>
+      subsystem('Slow', counter, { period: 2, enabled: b.series([1, 0, 0, 1, 0, 0, 1]), states: 'reset', initial: 9 }),
+    ),
+    [2, 2, 2, 2, 2, 2, 2],
+  ));
+
+test('an initial signal is read when its block first runs, and cannot fault before', () => {
+  const from = (initial) => () => b.constant(1).pipe(b.integrator({ initial: initial() }));
+  const tenfold = from(() => b.clock().pipe(b.gain(10)));
+  assert.equal(
+    seconds(5, () => subsystem('Late', tenfold, { enabled: b.step({ at: 2 }) })),
+    [0, 0, 20, 21, 22],
+  );
+  assert.equal(
+    seconds(4, () => subsystem('Slow', tenfold, { period: 2, offset: 1 })),
+    [0, 10, 10, 12],
+  );
+  const inner = () => subsystem('Inner', tenfold, { enabled: b.notEqual(b.clock(), 3) });
+  assert.equal(
+    seconds(6, () => subsystem('Outer', inner, { enabled: b.series([1, 1, 0, 1]), states: 'reset' })),
+    [0, 1, 1, 0, 40, 41],
+  );
+  const inverse = from(() => b.divide(1, b.clock()));
+  assert.equal(
+    seconds(4, () => subsystem('Late', inverse, { enabled: b.step({ at: 2 }) })),
+    [0, 0, 0.5, 1.5],
+  );
+});
+
+test("a subsystem's own initial signal is read on tick 0", () =>
+  assert.equal(
+    seconds(3, () => subsystem('Late', counter, { enabled: b.step({ at: 2 }), initial: b.ramp({ initial: 5 }) })),
+    [5, 5, 1],
+  ));
+
 test('buses pass through a subsystem, each with its own initial value', () => {
   const wire = () => {
     const body = () => ({ pose: { x: b.clock(), y: b.constant([1, 2]) }, count: counter() });

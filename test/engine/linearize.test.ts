@@ -125,4 +125,15 @@ test('what has no linear model is refused by name', async () => {
   await assertRefused(() => linearize(loop, { inputs: ['eror'] }), /Did you mean "error"/);
 });
 
+test('an enabled subsystem has its dynamics at the start, also if it resets or starts from a signal', () => {
+  for (const states of ['held', 'reset']) {
+    const lag = (u) => u.pipe(b.stateSpace({ A: 0.5, B: 2, C: 3, initial: u }));
+    const model = linearize(driving((u) => subsystem('Part', () => lag(u), { enabled: b.constant(1), states }), 4));
+    assert.equal(
+      [model.A, model.B, model.C, model.D, model.x, model.states],
+      [[[0.5]], [[2]], [[3]], [[0]], [4], ['Part/State Space']],
+    );
+  }
+});
+
 test.run();
