@@ -5,7 +5,7 @@ import { PLACE_SETTINGS, type PlaceOptions } from './executor.ts';
 import { hashOf } from './hashes.ts';
 import { randomFrom } from './random.ts';
 import { isParam, paramUnit } from './range.ts';
-import { type Identity, type OutOptions, withRowFile } from './resumable.ts';
+import { type Identity, OUT_SETTINGS, type OutOptions, withRowFile } from './resumable.ts';
 import { byMerit, type Candidate, type Genes, isFeasible, type Score, type Search } from './search/candidate.ts';
 import { cmaEs } from './search/cma-es.ts';
 import { genetic, nsga2 } from './search/genetic.ts';
@@ -35,7 +35,7 @@ export interface OptimizeOptions extends ProblemOptions, PlaceOptions, OutOption
 }
 
 const OPTIMIZE_SETTINGS =
-  `minimize maximize over require method evaluations population target seeds seed ${COMMON_SETTINGS} ${PLACE_SETTINGS} out overwrite onProgress` as const;
+  `minimize maximize over require method evaluations population target seeds seed ${COMMON_SETTINGS} ${PLACE_SETTINGS} ${OUT_SETTINGS} onProgress` as const;
 
 /** The best value of each aim so far, after one generation. Null until a candidate has been feasible. */
 export interface Generation {
@@ -57,6 +57,14 @@ export interface Check {
   readonly feasible: boolean;
 }
 
+/** The ways in which a search ends, and their words. */
+export const ENDINGS = {
+  converged: 'converged',
+  target: 'reached its target',
+  budget: 'spent its budget',
+  interrupted: 'was interrupted',
+};
+
 export interface OptimizeResult {
   /** The winner, or null if no candidate was feasible. With several aims, the front's most even compromise. */
   readonly best: Record<string, number | string> | null;
@@ -69,7 +77,7 @@ export interface OptimizeResult {
   readonly evaluations: number;
   readonly seeds: number;
   readonly method: Method;
-  readonly ended: 'converged' | 'target' | 'budget';
+  readonly ended: keyof typeof ENDINGS;
   readonly aims: readonly Aim[];
   /** Of the varied parameters that have one. */
   readonly units: Record<string, string>;
@@ -128,7 +136,8 @@ const pointOf = ({ variables }: Problem, genes: Genes): number[] =>
   variables.map(({ settingAt }, index) => settingAt(genes[index]));
 const valuesOf = ({ aims }: Problem, { costs }: Score): number[] => aims.map(({ sign }, aim) => sign * costs[aim] + 0);
 
-async function pursue(problem: Problem, plan: Plan, journal: Journal, { out, onNotice, onProgress }: OptimizeOptions) {
+async function pursue(problem: Problem, plan: Plan, journal: Journal, options: OptimizeOptions) {
+  const { out, signal, onNotice, onProgress } = options;
   const { aims, variables } = problem;
   const search: Search = METHODS[plan.method]({
     start: variables.map(({ start }) => start),
@@ -166,6 +175,7 @@ async function pursue(problem: Problem, plan: Plan, journal: Journal, { out, onN
     onProgress?.(Math.min(tried, plan.budget), plan.budget);
     if (plan.target !== undefined && least[0] <= aims[0].sign * plan.target) ended = 'target';
     else if (tried >= plan.budget) ended = 'budget';
+    else if (signal?.aborted) ended = 'interrupted';
     step = search.next(candidates);
     if (aims.length > 1) recent[history.length % FRONT_GENERATIONS] = step.value?.survivors ?? [];
   }
@@ -233,7 +243,7 @@ export async function optimize(scenario: Scenario, options: OptimizeOptions): Pr
         evaluations: journal.evaluations,
         seeds: plan.seeds,
         method: plan.method,
-        ended,
+        ended: options.signal?.aborted ? 'interrupted' : ended,
         aims: problem.aims.map(({ name, goal, unit }) => ({ name, goal, ...(unit && { unit }) })),
         units: Object.fromEntries(units),
         check,

@@ -21,7 +21,11 @@ export interface OutOptions {
   out?: string;
   /** Lets the results replace a finished file, or the unfinished one of other work. */
   overwrite?: boolean;
+  /** Ends the work early, with a result for what is done. `out` is left unfinished, to be resumed. */
+  signal?: AbortSignal;
 }
+
+export const OUT_SETTINGS = 'out overwrite signal';
 
 /** A hash for each thing that the rows depend on, under the name that a message gives it. */
 export type Identity = Readonly<Record<string, string>>;
@@ -173,7 +177,7 @@ function open(path: string, identity: Identity, overwrite: boolean): RowFile {
 
 /** Does `work` with the file that `out` names, if any. The file takes that name only once the work has ended well. */
 export async function withRowFile<T>(
-  { out, overwrite = false }: OutOptions,
+  { out, overwrite = false, signal }: OutOptions,
   header: string,
   identity: () => Identity,
   work: (file?: RowFile) => Promise<T>,
@@ -188,6 +192,7 @@ export async function withRowFile<T>(
     file.abandon();
     throw error;
   }
-  file.finish();
+  if (signal?.aborted) file.abandon();
+  else file.finish();
   return result;
 }

@@ -31,6 +31,8 @@ export interface SweepSummary {
   readonly units: Record<string, string>;
   /** What went wrong in the first run that faulted, found by replaying it. */
   readonly firstFault?: { readonly run: number; readonly seed: number; readonly message: string };
+  /** Present when the sweep was ended early. Every figure then covers the first `runs` alone. */
+  readonly interrupted?: true;
 }
 
 /** The final values kept for quantiles, over all signals. */

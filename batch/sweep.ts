@@ -12,7 +12,7 @@ import { execute, PLACE_SETTINGS, type PlaceOptions } from './executor.ts';
 import { hashOf, scenarioHash } from './hashes.ts';
 import { type Job, type JobOptions, type Prepared, pointOf, prepareJob, seedOf, variantKey } from './job.ts';
 import { isParam, paramUnit, withUnit } from './range.ts';
-import { type Identity, type OutOptions, withRowFile } from './resumable.ts';
+import { type Identity, OUT_SETTINGS, type OutOptions, withRowFile } from './resumable.ts';
 import { recoverRows } from './rows.ts';
 import { type SweepSummary, Tally } from './summary.ts';
 import { COMMON_SETTINGS } from './variants.ts';
@@ -46,7 +46,7 @@ export interface SweepOptions extends JobOptions, DesignOptions, PlaceOptions, O
 }
 
 const SWEEP_SETTINGS =
-  `vary samples design cases decimal seeds seed ${COMMON_SETTINGS} ${PLACE_SETTINGS} out overwrite onRow onColumns onProgress` as const;
+  `vary samples design cases decimal seeds seed ${COMMON_SETTINGS} ${PLACE_SETTINGS} ${OUT_SETTINGS} onRow onColumns onProgress` as const;
 
 function variedAt({ job, shaping }: Prepared, point: number): Settings {
   const shapers = shaping.get(variantKey(job.factors, point)) as Settings;
@@ -148,12 +148,19 @@ export async function sweep(scenario: Scenario, options: SweepOptions = {}): Pro
         if (chunk.csv) file?.append(chunk.csv);
         take(chunk);
         options.onProgress?.(tally.runs - resumed, job.runs - resumed);
+        if (options.signal?.aborted) break;
       }
     },
   );
+  const interrupted = options.signal?.aborted;
   const [{ program }] = job.variants.values();
   const { firstFaultedRun } = tally;
   const firstFault =
     firstFaultedRun === undefined ? undefined : await replayFault(scenario, prepared, options, firstFaultedRun);
-  return { ...tally.summary(), units: unitsOf(program.outputs), ...(firstFault && { firstFault }) };
+  return {
+    ...tally.summary(),
+    units: unitsOf(program.outputs),
+    ...(firstFault && { firstFault }),
+    ...(interrupted && { interrupted }),
+  };
 }

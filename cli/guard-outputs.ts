@@ -9,6 +9,7 @@ const OUTPUT_OPTIONS = ['out', 'report', 'junit', 'svg', 'data'];
 export function guardOutputs(command: Command): void {
   const flags = command.opts();
   const outputs = OUTPUT_OPTIONS.map((name) => flags[name]).filter((path) => typeof path === 'string');
+  if (outputs.includes('-')) throw new InputError('To write to standard output, give /dev/stdout in place of -.');
   const source = outputs.find((path) => /\.[cm]?[jt]s$/i.test(path) && existsSync(path));
   if (source) throw new InputError(`${source} is source code, and the output would replace it. Give another name.`);
   reserveOutputs(outputs);

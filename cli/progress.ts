@@ -3,11 +3,10 @@ import { count, readableTime } from '../engine/format.ts';
 const WIDTH = 28;
 const REDRAW_MILLISECONDS = 100;
 
+export type Report = (done: number, total: number) => void;
+
 /** Runs `work` with a progress bar on standard error, if that is a terminal, and wipes the bar afterwards. */
-export async function withProgress<T>(
-  noun: string,
-  work: (report: (done: number, total: number) => void) => T | Promise<T>,
-): Promise<T> {
+export async function withProgress<T>(noun: string, work: (report: Report) => T | Promise<T>): Promise<T> {
   const { stderr } = process;
   if (!stderr.isTTY) return work(() => {});
   const start = performance.now();

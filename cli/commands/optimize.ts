@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import { type Method, type OptimizeResult, optimize } from '../../batch/optimize.ts';
+import { ENDINGS, type Method, type OptimizeResult, optimize } from '../../batch/optimize.ts';
 import { count, evenlyPicked, headed, readableTime, shortValue, unitOf } from '../../engine/format.ts';
 import { loadScenario } from '../../engine/index.ts';
-import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-options.ts';
+import { type BatchFlags, batchOptions, interruptibly, withBatchOptions } from '../batch-options.ts';
 import { parseChoices } from '../choices.ts';
 import { assignments, example, names, numberArgument } from '../options.ts';
 import { EXIT, print, table } from '../output.ts';
-import { withProgress } from '../progress.ts';
 import { reported, type ViewFlags, withReport } from '../viewing.ts';
 
 interface OptimizeFlags extends BatchFlags, ViewFlags {
@@ -21,7 +20,6 @@ interface OptimizeFlags extends BatchFlags, ViewFlags {
 }
 
 const FRONT_ROWS = 12;
-const ENDINGS = { converged: 'converged', target: 'reached its target', budget: 'spent its budget' };
 
 const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
@@ -112,7 +110,9 @@ export function define(command: Command): void {
       const scenario = await loadScenario(file);
       const runner = await reported(flags, optimize, (view) => view.reportOptimization);
       const start = performance.now();
-      const result = await withProgress('candidate', (onProgress) => runner(scenario, { ...options, onProgress }));
+      const result = await interruptibly('candidate', flags, (steering) =>
+        runner(scenario, { ...options, ...steering }),
+      );
       print(flags.json, result, () => describe(result, (performance.now() - start) / 1000));
       if (!result.best || result.check.failed > 0) process.exitCode = EXIT.failed;
     });

@@ -4,11 +4,10 @@ import type { Statistics, SweepSummary } from '../../batch/summary.ts';
 import { sweep } from '../../batch/sweep.ts';
 import { count, evenlyPicked, headed, readableTime, shortNumber, shortValue, unitOf } from '../../engine/format.ts';
 import { loadScenario } from '../../engine/index.ts';
-import { type BatchFlags, batchOptions, withBatchOptions } from '../batch-options.ts';
+import { type BatchFlags, batchOptions, interruptibly, withBatchOptions } from '../batch-options.ts';
 import { parseChoices } from '../choices.ts';
 import { assignments, example, numberArgument } from '../options.ts';
 import { EXIT, print, table } from '../output.ts';
-import { withProgress } from '../progress.ts';
 import { reported, type ViewFlags, withReport } from '../viewing.ts';
 
 interface SweepFlags extends BatchFlags, ViewFlags {
@@ -53,10 +52,8 @@ function describeGroups(groups: readonly Group[], signals: readonly string[]): s
   ];
 }
 
-function describe(
-  { runs, failed, ticks, stopped, signals, units, groups, combinations, quantileSample, firstFault }: SweepSummary,
-  seconds: number,
-): string[] {
+function describe(summary: SweepSummary, seconds: number): string[] {
+  const { runs, failed, ticks, stopped, signals, units, groups, combinations, quantileSample, firstFault } = summary;
   const reasons = Object.entries(stopped).map(([reason, times]) => [
     reason,
     count(times),
@@ -69,7 +66,7 @@ function describe(
   const heading =
     failed > 0 ? `Final values of the ${count(runs - failed, 'run')} that did not fail:` : 'Final values:';
   return [
-    `${count(runs, 'run')}, ${count(failed)} failed. ${count(ticks, 'tick')} in ${readableTime(seconds)}.`,
+    `${summary.interrupted ? 'Interrupted after ' : ''}${count(runs, 'run')}, ${count(failed)} failed. ${count(ticks, 'tick')} in ${readableTime(seconds)}.`,
     '',
     ...table(reasons, true),
     ...(rows.length > 0 ? ['', heading, ...table([['', ...Object.values(HEADINGS)], ...rows], true)] : []),
@@ -109,7 +106,7 @@ export function define(command: Command): void {
       const scenario = await loadScenario(file);
       const runner = await reported(flags, sweep, (view) => view.reportSweep);
       const start = performance.now();
-      const summary = await withProgress('run', (onProgress) => runner(scenario, { ...options, onProgress }));
+      const summary = await interruptibly('run', flags, (steering) => runner(scenario, { ...options, ...steering }));
       print(flags.json, summary, () => describe(summary, (performance.now() - start) / 1000));
       if (summary.failed === summary.runs) process.exitCode = EXIT.failed;
     });

@@ -87,6 +87,7 @@ const MISTAKES = [
     1,
     /never stopped.*"past" \(mine.ts:5\)/,
   ],
+  ['a dash for standard output', 'return {};', ['--ticks', '1', '--out', '-'], 2, /\/dev\/stdout/],
   [
     'a second time column',
     'return { time: b.clock() };',

@@ -1,4 +1,4 @@
-import { type OptimizeOptions, type OptimizeResult, optimize } from '../../batch/optimize.ts';
+import { ENDINGS, type OptimizeOptions, type OptimizeResult, optimize } from '../../batch/optimize.ts';
 import { count, evenlyPicked, headed, shortNumber, unitOf } from '../../engine/format.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { configure } from '../../models/settings.ts';
@@ -77,12 +77,11 @@ function optimizationPage(scenario: Scenario, result: OptimizeResult, options: O
     ? `On ${count(check.seeds, 'fresh seed')} the winner was not feasible.`
     : 'No candidate was feasible.';
   const checked = check.values.map((value, aim) => `${aims[aim].name} ${shortNumber(value)}`).join(', ');
-  const endings = { converged: 'converged', target: 'reached its target', budget: 'used its budget' };
   const charts = convergence(result);
   return {
     kind: 'Optimisation',
     title: titleOf(scenario),
-    verdict: best && check.feasible ? { text: endings[ended] } : { text: 'infeasible', failed: true },
+    verdict: best && check.feasible ? { text: ENDINGS[ended] } : { text: 'infeasible', failed: true },
     summary: `${count(evaluations, 'candidate')} in ${count(runs, 'run')}.${best && checked ? ` On ${count(check.seeds, 'fresh seed')} the ${aims.length > 1 ? 'compromise' : 'winner'} gives ${checked}.` : ''}`,
     body: [
       settings(

@@ -117,7 +117,7 @@ function sweepPage(scenario: Scenario, summary: SweepSummary, histograms: Readon
     kind: 'Sweep',
     title: titleOf(scenario),
     verdict: failed > 0 ? { text: `${count(failed)} failed`, failed: true } : { text: 'none failed' },
-    summary: `${count(runs, 'run')}${names.length > 0 ? ` over ${names.join(', ')}` : ''}.`,
+    summary: `${summary.interrupted ? 'Interrupted after ' : ''}${count(runs, 'run')}${names.length > 0 ? ` over ${names.join(', ')}` : ''}.`,
     body: [
       settings(scenarioSettings(scenario, names)),
       alert(
