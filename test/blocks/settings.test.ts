@@ -63,6 +63,12 @@ test('a signal is not taken for an empty record of settings', async () => {
     await assertRefused(() => firstTicks(1, () => block(blocks.clock())), /a signal in place of its settings/);
 });
 
+test("a scenario's parameters serve as a PID's settings", () =>
+  assert.equal(
+    firstTicks(3, ({ params }) => blocks.pid(params)(1), { tick: 1, params: { p: 2, i: 3 } }),
+    [2, 5, 8],
+  ));
+
 test("a network's layers may have keys of their own", () => {
   assert.equal(
     firstTicks(1, () => blocks.network(NET)(3).y),
