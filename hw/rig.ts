@@ -47,7 +47,7 @@ export interface RigOptions extends LengthOptions, SessionListeners {
   live?: readonly string[];
   /** The longest that a sensor's last value is held. Default 500 ms, and at most 5 s. */
   hold?: Quantity;
-  /** Also computes the model of each live sensor, for the frames' `modelled`. A fault in it then stops the run. */
+  /** Also computes the model of each live sensor, for the frames' `modelled`. A fault in it ends only the model. */
   compare?: boolean;
   /** More signals to compute, which follow the logged ones in `onRows`. */
   watch?: readonly string[];

@@ -1,13 +1,22 @@
 import { createHistogram } from 'node:perf_hooks';
 import { type Compiled, compile } from '../engine/compile/compile.ts';
 import { InputError } from '../engine/errors.ts';
-import { type Frame, type Rows, type RunResult, type Scenario, Simulation, type Values } from '../engine/index.ts';
+import {
+  type Fault,
+  type Frame,
+  type Rows,
+  type RunResult,
+  type Scenario,
+  Simulation,
+  type Values,
+} from '../engine/index.ts';
 import { type Length, lengthOf, type Outcome } from '../engine/run/outcome.ts';
 import { resultOf } from '../engine/run/result.ts';
 import { tickClock } from '../engine/time.ts';
 import { Connection } from './connection.ts';
 import type { Device } from './device.ts';
 import type { Link } from './link.ts';
+import { Model } from './model.ts';
 import { Outbox } from './outbox.ts';
 import type { RigEvent, Setup } from './recording.ts';
 import { channelsOf, eligible, type Joint, join, joinActuators, type Wiring, wiringOf } from './wiring.ts';
@@ -19,7 +28,7 @@ const STALL_LIMIT_MILLISECONDS = 5000;
 export interface RigFrame extends Frame {
   /** Each live sensor's value on this tick. */
   readonly measured: Values;
-  /** What the diagram's model gave for each of them. Empty unless the run has `compare`. */
+  /** What the diagram's model gave for each of them. Empty without `compare`, and once the model has faulted. */
   readonly modelled: Values;
   /** What each live actuator's device was acting on. */
   readonly commands: Values;
@@ -37,6 +46,8 @@ export interface RigResult extends RunResult, Wiring {
   readonly badFrames: number;
   /** In milliseconds. */
   readonly lateness: { median: number; p99: number; max: number };
+  /** Under `compare`, why the sensors' models stopped. The run went on without them. */
+  readonly modelFault?: Fault;
 }
 
 export interface SessionListeners {
@@ -63,6 +74,7 @@ export class Session {
   private simulation: Simulation;
   private wiring: Wiring;
   private outbox?: Outbox;
+  private model?: Model;
   private ending?: Ending;
   private readonly measured = new Map<string, number[]>();
   /** Parameters and Observable sources, as they were last set. */
@@ -138,6 +150,7 @@ export class Session {
     const { stopped, failed, message } = ending ?? {};
     const outcome = ending && ({ stopped, failed } as Outcome);
     const at = (percent: number): number => Math.max(0, microsecondsLate.percentile(percent) - 1) / 1000;
+    const modelFault = simulation.fault ? undefined : this.model?.fault;
     simulation.close();
     return {
       ...resultOf(simulation, this.length, outcome),
@@ -146,6 +159,7 @@ export class Session {
       ...this.counts,
       badFrames: this.connections.reduce((sum, { badFrames }) => sum + badFrames, 0),
       lateness: { median: at(50), p99: at(99), max: at(100) },
+      ...(modelFault && { modelFault }),
       ...this.wiring,
     };
   }
@@ -197,10 +211,17 @@ export class Session {
       connection.listen(inlets.filter(({ channel }) => connection.offered?.includes(channel)));
     for (const { mark } of inlets) this.measured.set(mark.name, Array(mark.units.length).fill(0));
     const switched = this.wiring.live.filter((name) => !this.measured.has(name));
-    const watch = [...new Set([...(setup.watch ?? []), ...(setup.compare ? this.wiring.live : switched)])];
-    const compiled = compile(this.scenario, { feed: this.wiring.live, switched, watch });
+    const cut = { feed: this.wiring.live, switched };
+    const compiled = compile(this.scenario, { ...cut, watch: [...new Set([...(setup.watch ?? []), ...switched])] });
+    if (setup.compare) {
+      const watch = [...this.measured.keys()];
+      this.model = new Model(compile(this.scenario, { ...cut, watch, onlyWatched: true }), setup.seed);
+    }
     this.simulation.close();
-    this.simulation = new Simulation(compiled, { seed: setup.seed, backend: 'js' });
+    this.simulation = new Simulation(this.model?.overhearing(compiled) ?? compiled, {
+      seed: setup.seed,
+      backend: 'js',
+    });
     this.outbox = new Outbox(this.simulation, switched, this.patience);
     for (const change of this.changes.values()) change(this.simulation);
     this.listeners.onStart?.(this.simulation, this.wiring);
@@ -220,9 +241,10 @@ export class Session {
     const late = lateness > this.tickMs / 2;
     this.counts.late += Number(late);
     this.microsecondsLate.record(1 + Math.max(0, Math.round(lateness * 1000)));
+    const modelled = this.model?.follow(simulation) ?? {};
     const { row, ticks } = simulation;
     listeners.onRows?.({ firstTick: ticks - 1, count: 1, width: row.length, numbers: row });
-    listeners.onTick?.(this.frame(commands, lateness, late));
+    listeners.onTick?.(this.frame(modelled, commands, lateness, late));
   }
 
   /** Returns false, and ends the run, if a value has been held too long. */
@@ -245,14 +267,11 @@ export class Session {
     return true;
   }
 
-  private frame(commands: Values, lateness: number, late: boolean): RigFrame {
+  private frame(modelled: Values, commands: Values, lateness: number, late: boolean): RigFrame {
     const tick = this.simulation.ticks - 1;
-    const { values, watched } = this.simulation;
-    const [measured, modelled]: Values[] = [{}, {}];
-    for (const [name, numbers] of this.measured) {
-      measured[name] = numbers.length === 1 ? numbers[0] : [...numbers];
-      if (name in watched) modelled[name] = watched[name];
-    }
+    const { values } = this.simulation;
+    const measured: Values = {};
+    for (const [name, numbers] of this.measured) measured[name] = numbers.length === 1 ? numbers[0] : [...numbers];
     return { tick, time: this.secondsAt(tick), values, measured, modelled, commands, lateness, late };
   }
 }

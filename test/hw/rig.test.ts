@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { map, Subject, take, timer } from 'rxjs';
-import { actuator, fromObservable, scenario, sensor } from 'tickwire';
+import { actuator, fromFunction, fromObservable, scenario, sensor } from 'tickwire';
 import { battery, clock, divide, gain, noise, subtract, sum } from 'tickwire/blocks';
 import { lines, pace, replay, rig, splitLines } from 'tickwire/hw';
 import { test } from 'uvu';
@@ -155,6 +155,54 @@ test('frames set the model beside the measurement, when asked', async () => {
   const { frames } = await benched(() => '7\n', { subject, compare: true });
   const { measured, modelled, commands } = frames[10];
   assert.equal([measured, modelled, commands], [{ current: 7 }, { current: 0.26 }, { u: 4 }]);
+});
+
+test('a fault in the model ends the model, and changes nothing in the run', async () => {
+  const subject = scenario({
+    tick: '25 ms',
+    diagram: () => ({ u: actuator('u', sensor('current', divide(1, subtract(0.5, clock()))).pipe(gain(2))) }),
+  });
+  const [plain, compared] = [
+    await benched(() => '7\n', { subject }),
+    await benched(() => '7\n', { subject, compare: true }),
+  ];
+  assert.equal(
+    [compared.ticks, compared.failed, compared.csv, compared.port.sent],
+    [100, false, plain.csv, plain.port.sent],
+  );
+  assert.equal(
+    [10, 20, 21].map((tick) => compared.frames[tick].modelled),
+    [{ current: 4 }, {}, {}],
+  );
+  assert.equal([compared.modelFault.block, compared.modelFault.tick, plain.modelFault], ['Divide', 20, undefined]);
+  await assertReplays(compared, subject);
+});
+
+test('the model follows retunes and what the motors really got, and calls no JavaScript block again', async () => {
+  let calls = 0;
+  const subject = scenario({
+    params: { k: 2 },
+    diagram({ params }) {
+      const drive = actuator('drive', clock().pipe(fromFunction(() => ++calls)));
+      return {
+        current: sensor(
+          'current',
+          drive.pipe(
+            fromFunction((u) => u + 0.5),
+            gain(params.k),
+          ),
+        ),
+      };
+    },
+  });
+  const time = virtualTime({ from: 600, to: 1400 });
+  const retune = timer(500, time.scheduler).pipe(map(() => ({ k: 3 })));
+  const { frames } = await benched(() => '7\n', { subject, time, retune, compare: true });
+  assert.equal([calls, frames[25].commands.drive, frames[40].commands.drive], [100, 23, 0]);
+  assert.equal(
+    frames.map(({ modelled }) => modelled.current),
+    frames.map(({ tick, commands }) => (commands.drive + 0.5) * (tick < 19 ? 2 : 3)),
+  );
 });
 
 test('a recording cut at any byte replays the ticks before the cut', async () => {

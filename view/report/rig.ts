@@ -9,7 +9,7 @@ import type { Content } from '../markup.ts';
 import { tapped } from '../observe.ts';
 import { Histogram } from './histogram.ts';
 import { type Page, type ReportOptions, reporting } from './page.ts';
-import { facts, grid, rounded, section, settings } from './parts.ts';
+import { alert, facts, grid, rounded, section, settings } from './parts.ts';
 import { RunRecorder } from './run.ts';
 import { BUCKETS_IN_PAGE, type Plot, PlotRecorder, plotList, plotsOf, zoomTools } from './time-plots.ts';
 
@@ -67,7 +67,7 @@ class RigRecorder {
       const model = [modelled[name]].flat();
       for (const [element, value] of [measured[name]].flat().entries()) {
         row[column++] = value;
-        row[column++] = model[element];
+        row[column++] = model[element] ?? Number.NaN;
       }
     }
     for (const { envelope } of [this.lateness, this.compared])
@@ -75,7 +75,7 @@ class RigRecorder {
     this.spread.add(lateness);
   }
 
-  private sections({ late, stale, badFrames, lateness, live, simulated }: RigResult): Content {
+  private sections({ late, stale, badFrames, lateness, live, simulated, modelFault }: RigResult): Content {
     if (this.spread.total === 0) return '';
     const wiring = settings({ live: live.join(', ') || undefined, simulated: simulated.join(', ') || undefined });
     return [
@@ -83,7 +83,11 @@ class RigRecorder {
         section(
           'Model against measurement',
           `The model is given the same commands.${this.compared.note}`,
-          [wiring, plotList(this.compared.figures())],
+          [
+            wiring,
+            alert(modelFault && `The model stopped, and the run went on. ${modelFault.message}`),
+            plotList(this.compared.figures()),
+          ],
           zoomTools,
         ),
       section('Timing', `How long after its deadline each tick began.${this.lateness.note}`, [
