@@ -65,8 +65,9 @@ export const runOptions = ({ ticks, for: duration, seed, backend, out }: RunFlag
   ticks,
   duration,
   seed,
-  backend,
   out,
+  // A rig and a replay have no such choice.
+  ...(backend !== undefined && { backend }),
 });
 
 export const example = (...lines: string[]): string =>

@@ -1,24 +1,21 @@
 import { resolve } from 'node:path';
 import { endWith, lastValueFrom, takeWhile, tap } from 'rxjs';
-import { InputError } from '../engine/errors.ts';
+import { checkSettings, InputError } from '../engine/errors.ts';
 import type { Scenario, Settings } from '../engine/index.ts';
 import type { LengthOptions } from '../engine/run/outcome.ts';
 import { configure } from '../models/settings.ts';
 import type { Device } from './device.ts';
 import { deviceNamed } from './devices/index.ts';
-import { Log } from './log.ts';
 import { type RigEvent, readRecording, type Setup } from './recording.ts';
 import { identify } from './rig.ts';
-import { type RigResult, Session, type SessionListeners } from './session.ts';
+import { type RigResult, SESSION_SETTINGS, Session, type SessionOutputs } from './session.ts';
 
-export interface ReplayOptions extends LengthOptions, SessionListeners {
+export interface ReplayOptions extends LengthOptions, SessionOutputs {
   /** These, like the length, default to the live run's. */
   seed?: number;
   set?: Settings;
   compare?: boolean;
   watch?: readonly string[];
-  /** A CSV file for every tick of the logged signals. */
-  out?: string;
   /** Devices of your own that the recording names. */
   devices?: readonly Device[];
 }
@@ -28,10 +25,9 @@ export interface ReplayResult extends RigResult {
   readonly asRecorded: boolean;
 }
 
-const LOG_BATCH = 1 << 16;
-
 /** Runs a scenario on a rig's recording, as fast as it can. The raw bytes go through the drivers again. */
 export async function replay(base: Scenario, path: string, options: ReplayOptions = {}): Promise<ReplayResult> {
+  checkSettings('replay', options, SESSION_SETTINGS);
   const { header, events } = await readRecording(path);
   const { out, seed = header.seed, compare = header.compare, watch = header.watch } = options;
   if (out !== undefined && [resolve(out), resolve(`${out}.partial`)].includes(resolve(path)))
@@ -41,8 +37,7 @@ export async function replay(base: Scenario, path: string, options: ReplayOption
   const devices = header.devices.map(
     ({ name, settings }) => options.devices?.find((device) => device.name === name) ?? deviceNamed(name, settings),
   );
-  const log = new Log(out, LOG_BATCH, options);
-  const session = new Session(configure(base, { ...header.set, ...options.set }), devices, setup, log.listeners);
+  const session = new Session(configure(base, { ...header.set, ...options.set }), devices, setup, options);
   session.connect();
   const played = events.pipe(
     endWith<RigEvent, RigEvent[]>(['end', 'recording ended', false, '']),
@@ -50,9 +45,9 @@ export async function replay(base: Scenario, path: string, options: ReplayOption
     takeWhile(() => !session.isOver),
   );
   await lastValueFrom(played, { defaultValue: undefined }).catch((error) => {
-    log.abandon();
+    session.log?.abandon();
     throw error;
   });
-  log.finish();
+  session.log?.finish();
   return { ...session.finish(), asRecorded: seed === header.seed && identify(session.plain) === header.diagram };
 }

@@ -19,7 +19,7 @@ import {
   tap,
 } from 'rxjs';
 import type { Compiled } from '../engine/compile/compile.ts';
-import { InputError, messageOf } from '../engine/errors.ts';
+import { checkSettings, InputError, messageOf } from '../engine/errors.ts';
 import { inUnit, type Quantity, type Scenario, type Settings } from '../engine/index.ts';
 import type { LengthOptions } from '../engine/run/outcome.ts';
 import { fingerprint } from '../engine/run/simulation.ts';
@@ -28,17 +28,16 @@ import { type Clock, pace, realClock } from './clock.ts';
 import type { Device } from './device.ts';
 import { emulate } from './emulators/emulate.ts';
 import type { Link } from './link.ts';
-import { Log } from './log.ts';
 import { Recorder, type RigEvent, refuseToOverwrite, type Setup } from './recording.ts';
 import { openSerial } from './serial-link.ts';
-import { type RigResult, Session, type SessionListeners } from './session.ts';
+import { type RigResult, SESSION_SETTINGS, Session, type SessionOutputs } from './session.ts';
 
 const GREETING_MILLISECONDS = 20;
 /** Lets in what arrived while the diagram was compiled. */
 const FIRST_TICK_MILLISECONDS = 5;
 const LONGEST_HOLD_MILLISECONDS = 5000;
 
-export interface RigOptions extends LengthOptions, SessionListeners {
+export interface RigOptions extends LengthOptions, SessionOutputs {
   /** Each device with its port: a path, or a link of your own. Under `emulate` they need none. */
   devices: readonly { device: Device; port?: string | Link }[];
   /** Emulates the devices, byte for byte, on the scenario's own model. */
@@ -57,13 +56,13 @@ export interface RigOptions extends LengthOptions, SessionListeners {
   retune?: Observable<Readonly<Record<string, Quantity>>>;
   /** A new file for the raw bytes and tick times. */
   record?: string;
-  /** A CSV file for every tick of the logged signals. */
-  out?: string;
   /** Stops the motors and ends the run as `interrupted`. */
   signal?: AbortSignal;
   /** For virtual time. */
   clock?: Clock;
 }
+
+export const RIG_SETTINGS = `${SESSION_SETTINGS} emulate live hold retune record signal clock` as const;
 
 export const identify = ({ program }: Compiled): string =>
   `${fingerprint(program)} ${program.params.map(({ value }) => value)}`.trim();
@@ -75,7 +74,15 @@ function setupOf({ devices, hold = '500 ms', seed = 0, compare = false, ...optio
       `The hold limit must be above 0 and at most ${LONGEST_HOLD_MILLISECONDS / 1000} s, such as '800 ms', not "${hold}".`,
     );
   if (!devices?.length) throw new InputError('A rig needs a device.');
-  const described = devices.map(({ device: { name, settings }, port }) => {
+  const described = devices.map((entry) => {
+    if (typeof entry?.device?.open !== 'function')
+      throw new InputError(
+        "Give each device as { device, port }, such as { device: create2(), port: '/dev/ttyUSB0' }.",
+      );
+    const {
+      device: { name, settings },
+      port,
+    } = checkSettings('device', entry, 'device port');
     if ((port === undefined) !== Boolean(options.emulate))
       throw new InputError(`Give the ${name} device a port (--port), or emulate it (--emulate), but not both.`);
     return { name, settings, port: typeof port === 'string' ? port : (port?.name ?? 'an emulated port') };
@@ -157,17 +164,18 @@ function timedEvents(
  * await rig(search, { devices: [{ device: create2(), port: '/dev/ttyUSB0' }], record: 'search.rec' });
  */
 export async function rig(base: Scenario, options: RigOptions): Promise<RigResult> {
-  const { out, record, clock = realClock(), retune = EMPTY } = options;
+  const { out, record, clock = realClock(), retune = EMPTY } = checkSettings('rig', options, RIG_SETTINGS);
   const [scenario, setup] = [configure(base, options.set), setupOf(options)];
   const devices = options.devices.map(({ device }) => device);
   if (record !== undefined) refuseToOverwrite(record);
   if (record !== undefined && out !== undefined && resolve(record) === resolve(out))
     throw new InputError(`The log and the recording cannot both be ${out}.`);
-  const log = new Log(out, 0, options);
   let recorder: Recorder | undefined;
-  const session = new Session(scenario, devices, setup, log.listeners);
+  const session = new Session(scenario, devices, setup, options);
   const sources = sourceEvents(session.plain);
-  const links = options.emulate ? emulate(scenario, devices, { ...setup, clock }) : await openLinks(options);
+  const links = options.emulate
+    ? emulate(scenario, devices, { seed: setup.seed, live: setup.live, clock })
+    : await openLinks(options);
 
   const ready = new ReplaySubject<void>();
   let hasStarted = false;
@@ -200,7 +208,7 @@ export async function rig(base: Scenario, options: RigOptions): Promise<RigResul
   const halted = await Promise.all(links.map((link) => link.close()));
   const result = session.finish();
   recorder?.finish();
-  log.finish();
+  session.log?.finish();
   if (outcome.status === 'rejected') throw outcome.reason;
   const running = links.find((_, port) => !halted[port]);
   if (!running) return result;

@@ -10,7 +10,8 @@ import {
   Simulation,
   type Values,
 } from '../engine/index.ts';
-import { type Length, lengthOf, type Outcome } from '../engine/run/outcome.ts';
+import { CsvLog } from '../engine/run/csv-log.ts';
+import { LENGTH_SETTINGS, type Length, lengthOf, type Outcome } from '../engine/run/outcome.ts';
 import { resultOf } from '../engine/run/result.ts';
 import { tickClock } from '../engine/time.ts';
 import { Connection } from './connection.ts';
@@ -24,6 +25,8 @@ import { channelsOf, eligible, type Joint, join, joinActuators, type Wiring, wir
 /** An Arduino Mega's bootloader can take five of these seconds. */
 const START_LIMIT_MILLISECONDS = 10_000;
 const STALL_LIMIT_MILLISECONDS = 5000;
+/** The characters of its log that a replay writes at a time. A live run keeps none back. */
+const REPLAY_LOG_BATCH = 1 << 16;
 
 export interface RigFrame extends Frame {
   /** Each live sensor's value on this tick. */
@@ -50,7 +53,9 @@ export interface RigResult extends RunResult, Wiring {
   readonly modelFault?: Fault;
 }
 
-export interface SessionListeners {
+export interface SessionOutputs {
+  /** A CSV file for every tick of the logged signals. */
+  out?: string;
   /** Called when the devices have said what they measure, before the first tick. */
   onStart?(simulation: Simulation, wiring: Wiring): void;
   /** Receives each tick as `run` would give it. */
@@ -58,6 +63,9 @@ export interface SessionListeners {
   /** Called after each tick, once its commands are on their way. */
   onTick?(frame: RigFrame): void;
 }
+
+/** What a live run and a replay both take. */
+export const SESSION_SETTINGS = `${LENGTH_SETTINGS} seed set compare watch devices out onStart onRows onTick` as const;
 
 type Ending = Outcome & { message?: string };
 
@@ -68,6 +76,9 @@ export class Session {
   readonly plain: Compiled;
   /** Whether every live sensor has a value, so that ticks can begin. */
   isReady = false;
+  /** Opened as the run starts, so that a device that never answers costs no earlier log. */
+  log?: CsvLog;
+  private isLive = false;
   private readonly length: Length;
   private readonly secondsAt: (tick: number) => number;
   private connections: Connection[] = [];
@@ -87,7 +98,7 @@ export class Session {
     private readonly scenario: Scenario,
     private readonly devices: readonly Device[],
     private readonly setup: Setup,
-    private readonly listeners: SessionListeners,
+    private readonly outputs: SessionOutputs,
   ) {
     this.plain = compile(scenario);
     const { marks, program } = this.plain;
@@ -104,6 +115,7 @@ export class Session {
   /** Gives the session its wires, or none for a replay. */
   connect(links?: readonly Link[]): void {
     const { setup } = this;
+    this.isLive = links !== undefined;
     this.connections = this.devices.map(
       (device, port) =>
         new Connection(device, {
@@ -224,11 +236,13 @@ export class Session {
     });
     this.outbox = new Outbox(this.simulation, switched, this.patience);
     for (const change of this.changes.values()) change(this.simulation);
-    this.listeners.onStart?.(this.simulation, this.wiring);
+    const { out } = this.outputs;
+    if (out !== undefined) this.log = new CsvLog(out, compiled.program, this.isLive ? 0 : REPLAY_LOG_BATCH);
+    this.outputs.onStart?.(this.simulation, this.wiring);
   }
 
   private tick(at: number, lateness: number, missed: boolean): void {
-    const { simulation, listeners } = this;
+    const { simulation, outputs } = this;
     if (lateness > STALL_LIMIT_MILLISECONDS) {
       const message = `The run fell ${(lateness / 1000).toFixed(1)} s behind the clock, and the limit is ${STALL_LIMIT_MILLISECONDS / 1000} s. The computer was suspended or overloaded, or the diagram takes longer than its tick.`;
       this.end({ stopped: 'stalled', failed: true, message });
@@ -243,8 +257,10 @@ export class Session {
     this.microsecondsLate.record(1 + Math.max(0, Math.round(lateness * 1000)));
     const modelled = this.model?.follow(simulation) ?? {};
     const { row, ticks } = simulation;
-    listeners.onRows?.({ firstTick: ticks - 1, count: 1, width: row.length, numbers: row });
-    listeners.onTick?.(this.frame(modelled, commands, lateness, late));
+    const rows = { firstTick: ticks - 1, count: 1, width: row.length, numbers: row };
+    this.log?.add(rows);
+    outputs.onRows?.(rows);
+    outputs.onTick?.(this.frame(modelled, commands, lateness, late));
   }
 
   /** Returns false, and ends the run, if a value has been held too long. */

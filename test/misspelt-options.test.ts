@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { observe, run, scenario, simulate, start } from 'tickwire';
+import { observe, run, scenario, sensor, simulate, start } from 'tickwire';
 import { evaluator, optimize, serveQueue, sweep } from 'tickwire/batch';
+import { create2, emulate, lines, mega, replay, rig } from 'tickwire/hw';
 import * as models from 'tickwire/models';
+import { draw, reportRig, reportRun, watchRig, watchRun } from 'tickwire/view';
 import { test } from 'uvu';
 import { assertRefused, folderWith } from './support.ts';
 
@@ -53,6 +55,27 @@ test('a misspelt option of a model, a map or a budget is refused too', async () 
   await assertRefused(() => models.dataSet(rows, { inputs: 'x', outputs: ['y'] }), /List the columns/);
   await assertRefused(() => models.grid({ size: 3, obstacles: 2 }), /list of cells.*predictBudget/);
   await assertRefused(() => models.grid({ size: 3, obstacles: [1, 1] }), /list of cells/);
+});
+
+test('so is one of a rig, a device or a view', async () => {
+  const bench = scenario({ diagram: () => ({ a: sensor('a', 0) }) });
+  const rigged = { devices: [{ device: lines() }], emulate: true, ticks: 1 };
+  const calls = {
+    record: () => rig(bench, { ...rigged, recrod: 'a.rec' }),
+    port: () => rig(bench, { ...rigged, devices: [{ device: lines(), prot: 'absent' }] }),
+    compare: () => replay(bench, 'test/fixtures/recording-v1.rec', { compar: true }),
+    seed: () => emulate(bench, [lines()], { sed: 1 }),
+    listenOnly: () => lines({ listenonly: true }),
+    countsPerMetre: () => mega({ acs712: 5, countsPerMeter: 2000 }),
+    baud: () => create2({ bauds: 19_200 }),
+    depth: () => draw(bench, { dept: 1 }),
+    hold: () => reportRig(bench, { ...rigged, report: 'rig.html', hodl: '1 s' }),
+    scopePort: () => watchRig(bench, { ...rigged, scopeport: 0 }),
+    speed: () => watchRun(bench, { speeed: 2, signal: AbortSignal.abort() }),
+  };
+  for (const [meant, call] of Object.entries(calls)) await assertRefused(call, new RegExp(`Did you mean "${meant}"`));
+  await assertRefused(() => rig(bench, { ...rigged, devices: [lines()] }), /as \{ device, port \}/);
+  await assertRefused(() => reportRun(bench, { ticks: 1, reprot: 'run.html' }), /\{ report: /);
 });
 
 test.run();

@@ -16,8 +16,8 @@ export function define(command: Command): void {
       example('tickwire draw cruise.ts --out cruise.svg', 'tickwire draw cruise.ts --format mermaid'),
     )
     .action(async (file: string, flags: ScenarioFlags & DrawOptions) => {
-      const [format, { out }] = [formatOf(flags), flags];
-      const drawing = draw(configure(await loadScenario(file), flags.set), flags);
+      const [format, { out, depth }] = [formatOf(flags), flags];
+      const drawing = draw(configure(await loadScenario(file), flags.set), { format, out, depth });
       print(flags.json, out ? { format, out } : { format, drawing }, () => [out ? `Wrote ${out}.` : drawing.trimEnd()]);
     });
 }

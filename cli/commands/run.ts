@@ -58,7 +58,12 @@ export function define(command: Command): void {
     .description('run a scenario once')
     .option('--out <file.csv>', 'write every tick of the logged signals')
     .option('--junit <file.xml>', "write the scenario's checks as JUnit XML")
-    .addOption(new Option('--replay <recording>', 'take the sensors from what rig --record kept').conflicts('watch'));
+    .addOption(
+      new Option('--replay <recording>', 'take the sensors from what rig --record kept').conflicts([
+        'watch',
+        'backend',
+      ]),
+    );
   withScope(withReport(command, "the diagram, plots and the robot's path"))
     .addOption(
       new Option('--pace <n>', "the scope's speed, in times real time (default: 1)")

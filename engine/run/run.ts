@@ -1,13 +1,10 @@
 import { lastValueFrom } from 'rxjs';
 import { compile } from '../compile/compile.ts';
-import { columnsOf } from '../compile/program.ts';
 import { checkSettings } from '../errors.ts';
-import { PartialFile } from '../files.ts';
 import type { Scenario } from '../scenario.ts';
 import { type Settings, withSettings } from '../settings.ts';
-import { tickClock } from '../time.ts';
 import type { Backend } from './backend.ts';
-import { csvHeader, csvRows } from './csv.ts';
+import { CsvLog } from './csv-log.ts';
 import { drive, type Rows, type Steering } from './drive.ts';
 import { finiteLength, LENGTH_SETTINGS, type LengthOptions, lengthOf } from './outcome.ts';
 import type { RunResult } from './result.ts';
@@ -64,18 +61,15 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
   };
   options.onStart?.(simulation);
   if (options.out === undefined) return driven(options.onRows);
-  const [columns, secondsAt] = [columnsOf(simulation.program.outputs), tickClock(simulation.program.tickNs)];
-  const header = csvHeader(['time', ...columns]);
-  const file = new PartialFile(options.out);
+  const log = new CsvLog(options.out, simulation.program);
   const write = (rows: Rows): void => {
-    file.append(csvRows(rows, columns.length, secondsAt));
+    log.add(rows);
     options.onRows?.(rows);
   };
-  file.append(header);
   const result = await driven(write).catch((error) => {
-    file.abandon();
+    log.abandon();
     throw error;
   });
-  file.finish();
+  log.finish();
   return result;
 }

@@ -1,3 +1,4 @@
+import { checkSettings } from '../../engine/errors.ts';
 import type { Channel, Device, DeviceHost, Driver } from '../device.ts';
 import { emulateCreate2 } from '../emulators/create2.ts';
 import { carryingRound } from './numbers.ts';
@@ -129,7 +130,7 @@ function open(host: DeviceHost): Driver {
 /** An iRobot Create 2, in Safe mode, on the Open Interface's checksummed stream. */
 export const create2 = (settings: Create2Settings = {}): Device => ({
   name: 'create2',
-  settings,
+  settings: checkSettings('create2', settings, 'baud'),
   baud: settings.baud ?? 115_200,
   advice: 'Press Clean to wake the robot. If that button was held for ten seconds, the robot is at --baud 19200.',
   takes: () => WHEELS,

@@ -1,4 +1,4 @@
-import { InputError, unknownName, wholeNumber } from '../../engine/errors.ts';
+import { checkSettings, InputError, unknownName, wholeNumber } from '../../engine/errors.ts';
 import type { Channel, Device, DeviceHost, Driver } from '../device.ts';
 import { emulateLines } from '../emulators/lines.ts';
 import { sameName } from '../wiring.ts';
@@ -143,6 +143,7 @@ function open(host: DeviceHost, settings: LinesSettings): Driver {
 
 /** Whatever a sketch prints: lines of numbers, with or without a header, or the Serial Plotter's `name:value`. */
 export function lines(settings: LinesSettings = {}): Device {
+  checkSettings('lines', settings, 'columns scale offset wrap clock average listenOnly baud');
   for (const [name, bits] of Object.entries(settings.wrap ?? {})) wholeNumber(`The bits of "${name}"`, bits, 2, 48);
   if (settings.columns) checkNames(settings, settings.columns.map(channelOf));
   return {

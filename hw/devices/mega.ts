@@ -1,5 +1,5 @@
 import { type Acs712Variant, acs712Sensitivity } from '../../blocks/instruments.ts';
-import { InputError, positive } from '../../engine/errors.ts';
+import { checkSettings, InputError, positive } from '../../engine/errors.ts';
 import { inUnit, type Quantity } from '../../engine/index.ts';
 import type { Device, DeviceHost, Driver } from '../device.ts';
 import { emulateMega } from '../emulators/mega.ts';
@@ -131,7 +131,9 @@ function open(host: DeviceHost, calibration: Calibration): Driver {
 
 /** An Arduino Mega that runs `hw/firmware/tickwire_mega`. Nothing is written until it speaks, to let its bootloader go. */
 export function mega(settings: MegaSettings): Device {
-  const calibration = calibrate(settings ?? {});
+  const calibration = calibrate(
+    checkSettings('mega', settings ?? {}, 'acs712 restCurrent countsPerMetre divider topSpeed'),
+  );
   return {
     name: 'mega',
     settings,

@@ -1,6 +1,6 @@
 import { defer, ignoreElements, merge, repeat, Subject, share, takeUntil, tap } from 'rxjs';
 import { compile } from '../../engine/compile/compile.ts';
-import { InputError } from '../../engine/errors.ts';
+import { checkSettings, InputError } from '../../engine/errors.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { type Clock, realClock } from '../clock.ts';
 import type { Device } from '../device.ts';
@@ -18,8 +18,9 @@ const PLANT_PHASE = 0.25;
 export function emulate(
   scenario: Scenario,
   devices: readonly Device[],
-  { clock = realClock(), seed = 0, live }: { clock?: Clock; seed?: number; live?: readonly string[] } = {},
+  options: { clock?: Clock; seed?: number; live?: readonly string[] } = {},
 ): Link[] {
+  const { clock = realClock(), seed = 0, live } = checkSettings('emulate', options, 'clock seed live');
   const { marks, program } = compile(scenario);
   const tickMs = program.tickNs / 1e6;
   const outlets = joinActuators(eligible(marks, 'actuator', live), devices, tickMs).flat();

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { choose, InputError, wholeNumber } from '../../engine/errors.ts';
+import { checkSettings, choose, InputError, wholeNumber } from '../../engine/errors.ts';
 import { writeWhole } from '../../engine/files.ts';
 import { compile, type Scenario } from '../../engine/index.ts';
 import { comfortableDepth, layOut } from './layout.ts';
@@ -35,6 +35,7 @@ export function formatOf({ format, out }: DrawOptions): keyof typeof FORMATS {
  * draw(cruise, { out: 'cruise.svg' });
  */
 export function draw(scenario: Scenario, options: DrawOptions = {}): string {
+  checkSettings('draw', options, 'format depth out');
   const [write, root] = [FORMATS[formatOf(options)], outline(compile(scenario))];
   openTo(root, wholeNumber('The depth', options.depth ?? comfortableDepth(root), 0));
   const drawing = write(root);

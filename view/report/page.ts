@@ -62,6 +62,7 @@ export async function reporting<Options extends ReportOptions, Result>(
   work: (options: Omit<Options, keyof ReportOptions>) => Result | Promise<Result>,
   describe: (result: Result) => Page | Promise<Page>,
 ): Promise<Result> {
+  if (report === undefined) throw new InputError("Name the page's file, as in { report: 'run.html' }.");
   if (!/\.html?$/i.test(report)) throw new InputError(`A report is an HTML file, so "${report}" must end in .html.`);
   onFile('write', report, () => {
     accessSync(dirname(report), constants.W_OK);

@@ -3,7 +3,7 @@ import type { Scenario } from '../../engine/index.ts';
 import { readRecording } from '../../hw/recording.ts';
 import { type ReplayOptions, type ReplayResult, replay } from '../../hw/replay.ts';
 import { type RigOptions, rig } from '../../hw/rig.ts';
-import type { RigFrame, RigResult, SessionListeners } from '../../hw/session.ts';
+import type { RigFrame, RigResult, SessionOutputs } from '../../hw/session.ts';
 import { configure } from '../../models/settings.ts';
 import type { Content } from '../markup.ts';
 import { tapped } from '../observe.ts';
@@ -29,8 +29,8 @@ class RigRecorder {
     this.run = new RunRecorder(scenario, BUCKETS_IN_PAGE * 0.45);
   }
 
-  listening<Options extends SessionListeners>(options: Options): Options {
-    const own: SessionListeners = {
+  listening<Options extends SessionOutputs>(options: Options): Options {
+    const own: SessionOutputs = {
       onStart: (simulation, wiring) => {
         const ports = simulation.compiled.marks.filter(
           ({ name, role }) => role === 'sensor' && wiring.live.includes(name),

@@ -18,6 +18,8 @@ export interface ScopeOptions {
   onServing?: (url: string) => void;
 }
 
+export const SCOPE_SETTINGS = 'scopePort onServing';
+
 /** What the page may ask of a run. A rig keeps to the clock and starts only once, so it takes only `retune`. */
 export interface Controls {
   retune(name: string, value: number): void;

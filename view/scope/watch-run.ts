@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { firstValueFrom, Subject } from 'rxjs';
-import { InputError, positive } from '../../engine/errors.ts';
+import { checkSettings, InputError, positive } from '../../engine/errors.ts';
 import { count } from '../../engine/format.ts';
 import {
   loadScenario,
@@ -11,10 +11,12 @@ import {
   type Simulation,
 } from '../../engine/index.ts';
 import { sourceFilesOf } from '../../engine/load.ts';
+import { LENGTH_SETTINGS } from '../../engine/run/outcome.ts';
+import { START_SETTINGS } from '../../engine/run/run.ts';
 import { configure } from '../../models/settings.ts';
 import { type Runner, tapped } from '../observe.ts';
 import { poseSignals } from '../report/path.ts';
-import { Scope, type ScopeOptions } from './scope.ts';
+import { SCOPE_SETTINGS, Scope, type ScopeOptions } from './scope.ts';
 
 export interface WatchOptions extends Omit<RunOptions, 'pace'>, ScopeOptions {
   /** Simulated seconds to a real one. Default 1. */
@@ -26,6 +28,9 @@ export interface WatchOptions extends Omit<RunOptions, 'pace'>, ScopeOptions {
   /** Receives the reason why a saved file could not be used. */
   onProblem?: (message: string) => void;
 }
+
+const WATCH_SETTINGS =
+  `${LENGTH_SETTINGS} ${START_SETTINGS} ${SCOPE_SETTINGS} out signal onStart onRows speed onResult onProblem` as const;
 
 /** Files are polled, since an editor that saves by renaming would end a watch on the file itself. */
 const POLL_MILLISECONDS = 150;
@@ -157,6 +162,7 @@ export async function watchRun(
   options: WatchOptions = {},
   runner: Runner = run,
 ): Promise<RunResult> {
+  checkSettings('watchRun', options, WATCH_SETTINGS);
   const watcher =
     typeof source === 'string'
       ? new Watcher(await loadScenario(source), options, source)
