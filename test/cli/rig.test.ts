@@ -17,13 +17,14 @@ export default scenario({ diagram() {
   const a = sensor('a', 0);
   return { a, b: sensor('b', 0), total: a.pipe(integrator()) };
 } });`;
+/** It hangs on the tick after its first command, since a busy machine may miss any number of ticks before that. */
 const HANGS = `import { actuator, fromFunction, scenario } from 'tickwire';
-import { clock } from 'tickwire/blocks';
+import { product, unitDelay } from 'tickwire/blocks';
 const sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
-export default scenario({ diagram: () => ({
-  wheels: actuator('wheels', [0.1, 0.1]),
-  hang: clock().pipe(fromFunction((time) => (time > 0.3 && sleep(), 0))),
-}) });`;
+export default scenario({ params: { hangs: 1 }, diagram({ params }) {
+  const sent = actuator('wheels', [0.1, 0.1]).pipe(unitDelay());
+  return { sent, hang: product(sent, params.hangs).pipe(fromFunction((left) => (left > 0 && sleep(), 0))) };
+} });`;
 /** So that a busy machine is not taken for a silent device. */
 const PATIENT = ['--hold', '5 s'];
 
@@ -51,16 +52,27 @@ function started(args) {
   };
 }
 
-async function sketch() {
+/** Run after a failure too, which would otherwise keep the process alive. */
+const closers = [];
+test.after.each(() => Promise.all(closers.splice(0).map((close) => close())));
+
+async function plugged() {
   const pty = await openPty();
+  closers.push(pty.unplug);
+  return pty;
+}
+
+async function sketch() {
+  const pty = await plugged();
   let count = 0;
   const printing = setInterval(() => pty.write(`${++count / 10},${-count}\r\n`), 10).unref();
   return { ...pty, fallSilent: () => clearInterval(printing) };
 }
 
 async function robot() {
-  const pty = await openPty();
+  const pty = await plugged();
   const [link] = emulate(search, [create2()]);
+  closers.push(link.close);
   let heard = Buffer.alloc(0);
   pty.onData((bytes) => {
     heard = Buffer.concat([heard, bytes]);
@@ -70,7 +82,6 @@ async function robot() {
   return {
     args: ['--port', pty.path, '--device', 'create2', ...PATIENT],
     hasHeard: (pattern) => until(() => pattern.test(heard.join(' ')), pattern),
-    unplug: () => link.close().then(pty.unplug),
   };
 }
 const RELEASED = / 145 0 0 0 0 128 173$/;
@@ -90,7 +101,6 @@ withPty('a rig reads a sketch through a pty, and its recording replays bit for b
     ...PATIENT,
   ]);
   const { status, json, stderr } = await run.ended;
-  pty.unplug();
   assert.equal([status, json.ticks, json.final.a], [0, 20, -json.final.b / 10], stderr);
   assert.ok(json.final.total > 0);
   assert.match(stderr, 'Live: a, b. Simulated: none.');
@@ -102,11 +112,11 @@ withPty('a rig reads a sketch through a pty, and its recording replays bit for b
 withPty('unplugging, even in a flood, ends the run with its log intact', async () => {
   for (const flood of ['', '7'.repeat(1e6)]) {
     const pty = await sketch();
-    const run = started(['bench.ts', '--port', pty.path, '--columns', 'a,b', '--hold', '2 s']);
+    const run = started(['bench.ts', '--port', pty.path, '--columns', 'a,b', ...PATIENT]);
     await run.hasLogged(5);
     pty.fallSilent();
     pty.write(flood);
-    await run.hasLogged(8);
+    if (flood) await until(() => run.read('run.rec.partial').length > 1e5 || run.read('run.rec'), 'the flood');
     pty.unplug();
     const { status, json } = await run.ended;
     assert.is(status, 1);
@@ -116,8 +126,8 @@ withPty('unplugging, even in a flood, ends the run with its log intact', async (
 });
 
 withPty('a locked port, a missing one and a plain file are refused, and leave no files', async () => {
-  const pty = await openPty();
-  const holder = await openSerial(pty.path, 115_200);
+  const pty = await plugged();
+  closers.push((await openSerial(pty.path, 115_200)).close);
   for (const [port, cause] of [
     [pty.path, /locked by another program/],
     ['absent', /no such port/],
@@ -128,8 +138,6 @@ withPty('a locked port, a missing one and a plain file are refused, and leave no
     assert.equal([status, run.read('run.rec'), run.read('run.rec.partial')], [2, '', '']);
     assert.match(stderr, cause);
   }
-  await holder.close();
-  pty.unplug();
 });
 
 for (const signal of ['SIGINT', 'SIGTERM']) {
@@ -140,7 +148,6 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
     process.kill(-run.pid, signal);
     const { json } = await run.ended;
     await create.hasHeard(RELEASED);
-    await create.unplug();
     assert.equal([json.stopped, run.read('live.csv').split('\n').length], ['interrupted', json.ticks + 2]);
   });
 }
@@ -154,11 +161,10 @@ withPty('a simulation that hangs, and is then killed, still stops the Create 2 a
     process.kill(-run.pid, 'SIGKILL');
   }
   await create.hasHeard(RELEASED);
-  await create.unplug();
-  const { json } = tickwire(['run', 'hangs.ts', '--replay', 'run.rec.partial', '--ticks', '1', '--json'], {
+  const { json } = tickwire(['run', 'hangs.ts', '--replay', 'run.rec.partial', '--set', 'hangs=0', '--json'], {
     cwd: run.cwd,
   });
-  assert.equal(json.final.wheels, [0.1, 0.1]);
+  assert.equal([json.stopped, json.final.sent], ['recording ended', [0.1, 0.1]]);
 });
 
 withPty('so does the death of the process that holds the port', async () => {
@@ -172,7 +178,6 @@ withPty('so does the death of the process that holds the port', async () => {
   );
   assert.is((await run.ended).json.stopped, 'port lost');
   await create.hasHeard(RELEASED);
-  await create.unplug();
 });
 
 test('--emulate picks the device for the robot, and needs no port', () => {
@@ -180,7 +185,7 @@ test('--emulate picks the device for the robot, and needs no port', () => {
     [SEARCH, 'bump'],
     ['scenarios/rover-search.ts', 'voltage'],
   ]) {
-    const { status, json } = tickwire(['rig', file, '--emulate', '--ticks', '5', '--json']);
+    const { status, json } = tickwire(['rig', file, '--emulate', '--ticks', '5', '--json', ...PATIENT]);
     assert.equal([status, json.ticks, json.simulated, json.badFrames], [0, 5, [], 0]);
     assert.ok(json.unmatched.includes(channel));
   }

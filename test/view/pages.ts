@@ -5,6 +5,9 @@ import { launchChromium } from '../chromium.mjs';
 
 export const AWKWARD = '</script><b>';
 
+/** For a machine that is slow and busy. */
+const PATIENCE_MILLISECONDS = 180_000;
+
 let browser;
 export const closeBrowser = () => browser?.close();
 
@@ -13,6 +16,7 @@ export async function visit(place, look, { expectedErrors = /^$/, alsoAsks, ...o
   browser ??= await launchChromium();
   const url = place.startsWith('http') ? place : pathToFileURL(place).href;
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+  page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const troubles = [];
   page.on('console', (message) => expectedErrors.test(message.text()) || troubles.push(message.text()));
   page.on('pageerror', (error) => troubles.push(error.stack));

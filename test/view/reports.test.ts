@@ -3,9 +3,14 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { loadScenario, scenario, sensor } from 'tickwire';
+import { clock, divide, subtract } from 'tickwire/blocks';
+import { create2, lines } from 'tickwire/hw';
+import { reportRig } from 'tickwire/view';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { scripted, virtualTime } from '../hw/support.ts';
 import { assertNear, commandPath, folderWith, testWith, tickwire } from '../support.ts';
 import { AWKWARD, chartsOf, closeBrowser, readReport } from './pages.ts';
 
@@ -114,18 +119,43 @@ inBrowser('a budget shows its heat map and its chance of finishing', async () =>
   assertNear(y[x.findIndex((mAh) => mAh >= json.mAh)], 99, 0.1);
 });
 
-inBrowser('a rig shows its sensors beside their model, and so does its replay', async () => {
+inBrowser("a rig shows its ticks' lateness, and so does its replay", async () => {
   const [search, recording] = [join(process.cwd(), 'scenarios/create2-search.ts'), join(folder, 'search.rec')];
   const live = await reportOf('rig', search, '--emulate', '--ticks', '20', '--hold', '5 s', '--record', recording);
   assert.equal(live.headings, ['Diagram', 'Model against measurement', 'Timing', 'Path', 'Signals']);
-  // The Create 2 reports whole milliamperes.
-  assert.match(live.text, /measured\s+0\.40[34]\s+model\s+0\.40351/);
   assert.is(
     live.charts[0].series[0].y.reduce((sum, ticks) => sum + ticks),
     20,
   );
   const again = await reportOf('run', search, '--replay', recording);
   assert.equal([again.headings, again.charts], [live.headings, live.charts]);
+});
+
+/** The page of a rig in virtual time, where no tick is ever missed. */
+async function rigReport(subject, options, time = virtualTime()) {
+  const report = join(folderWith(), 'rig.html');
+  const running = reportRig(subject, { ticks: 20, clock: time.clock, report, ...options });
+  await nextTurn();
+  time.scheduler.flush();
+  return { ...(await running), ...(await readReport(report)) };
+}
+
+inBrowser('a rig shows its sensors beside their model', async () => {
+  const { text } = await rigReport(await loadScenario('scenarios/create2-search.ts'), {
+    devices: [{ device: create2() }],
+    emulate: true,
+  });
+  // The Create 2 reports whole milliamperes.
+  assert.match(text, /measured\s+0\.40[34]\s+model\s+0\.40351/);
+});
+
+inBrowser("a rig outlasts a fault in its report's model, and the page names it", async () => {
+  const time = virtualTime();
+  const subject = scenario({ tick: 0.025, diagram: () => ({ a: sensor('a', divide(1, subtract(0.25, clock()))) }) });
+  const devices = [{ device: lines({ columns: ['a'] }), port: scripted(time, 10, () => '7\n') }];
+  const { failed, ticks, text } = await rigReport(subject, { devices }, time);
+  assert.equal([failed, ticks], [false, 20]);
+  assert.match(text, /The model stopped, and the run went on\. Divide.*tick 10/);
 });
 
 test('a run prints small plots, with or without a report', () => {

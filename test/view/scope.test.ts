@@ -167,7 +167,7 @@ test("the page is served while the run's own thread is held up", async () => {
 inBrowser("a rig's retune is recorded, so that its replay agrees", async () => {
   const [search, folder] = [await loadScenario('scenarios/create2-search.ts'), folderWith()];
   const [record, out, again] = ['search.rec', 'live.csv', 'again.csv'].map((name) => join(folder, name));
-  const options = { devices: [{ device: create2() }], emulate: true, hold: '5 s', record, out };
+  const options = { devices: [{ device: create2() }], emulate: true, hold: '5 s', set: { speed: 0.01 }, record, out };
   await watching(watchRig, search, options, (url) =>
     visit(url, async (page) => {
       assert.is(await page.getByRole('slider').count(), 0);
