@@ -125,6 +125,28 @@ test('in any diagram each wire reaches its port, and nothing overlaps a box', ()
   );
 });
 
+/** A long chain, whose stages each take one shared signal by a side branch of their own length. */
+const ladder = (sides) =>
+  scenario({
+    diagram() {
+      const shared = clock();
+      const gains = (length) => Array.from({ length }, () => gain(2));
+      const stage = (before, side) => sum(before.pipe(...gains(3)), shared.pipe(...gains(side)));
+      return { end: sides.reduce(stage, shared) };
+    },
+  });
+
+test('a signal that feeds every stage of a long chain is one trunk, and counts once against the limit', () => {
+  const check = (sides) => {
+    const root = outline(compile(ladder(sides)));
+    openTo(root, 0);
+    checkSheet(layOut(root));
+  };
+  fc.assert(fc.property(fc.array(fc.nat(9), { minLength: 6, maxLength: 9 }), check), { seed: 8, numRuns: 15 });
+  // As 60 wires of their own, the branches would pass 7,000 columns.
+  check(Array(60).fill(1));
+});
+
 test('a diagram too large to read is refused, unless its subsystems can stay closed', async () => {
   const chain = () => clock().pipe(...Array.from({ length: 600 }, () => gain(2)));
   await assertRefused(() => draw(scenario({ diagram: () => ({ y: chain() }) })), /602 boxes.*500.*subsystem\(\)/);
