@@ -3,7 +3,7 @@ import { type Compiled, isData, refuseHidden } from '../engine/compile/compile.t
 import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
 import { sourceFilesOf } from '../engine/load.ts';
 import { ifAvailable } from '../engine/run/backend.ts';
-import { type Forecast, RESULT_VALUES } from '../engine/run/batch.ts';
+import { type Batch, type Forecast, RESULT_VALUES } from '../engine/run/batch.ts';
 import { startThreads, threadCount, withoutThreads } from '../engine/threads.ts';
 import { assemble, type Chunk, ChunkRunner, partsOf, type Stretch } from './chunk.ts';
 import { type Job, type Prepared, pointOf, variantKey } from './job.ts';
@@ -16,7 +16,7 @@ export interface PlaceOptions {
   workers?: number;
   /** A `redis://` address. The runs then go to the `tickwire worker` processes that serve it. */
   queue?: string;
-  /** Receives news for a person: that work was resumed, or that the queue is out of reach. */
+  /** Receives news for a person: that work was resumed, that there is no compiler, or that the queue is out of reach. */
   onNotice?: (message: string) => void;
 }
 
@@ -155,13 +155,14 @@ export async function* execute(
     workers,
     aimMilliseconds: 100,
   };
-  let lanes: number;
+  let batch: Batch;
   try {
     // One build, made while the threads start, serves them all through the cache.
-    ({ lanes } = runner.batchFor(variantKey(job.factors, pointOf(job, next))));
+    batch = runner.batchFor(variantKey(job.factors, pointOf(job, next)));
+    if (batch.notice) options.onNotice?.(batch.notice);
   } catch (error) {
     await executor.close();
     throw error;
   }
-  yield* drain(executor, rest, Math.max(4 * lanes, Math.ceil(executor.aimMilliseconds / millisecondsARun)), most);
+  yield* drain(executor, rest, Math.max(4 * batch.lanes, Math.ceil(executor.aimMilliseconds / millisecondsARun)), most);
 }

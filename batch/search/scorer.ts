@@ -29,6 +29,7 @@ export class Scorer {
   private readonly threads: number;
   private remote?: Remote;
   private worked = 0;
+  private hasWarned = false;
   private lastTurn = performance.now();
 
   constructor(
@@ -97,7 +98,11 @@ export class Scorer {
     if (remote && isData(compiled))
       return (await remote.run([{ program: compiled.program, cases, ticks: length.ticks }])).rows[0];
     if (!batches.has(variant)) batches.set(variant, new Batch(compiled, this.backend));
-    return (batches.get(variant) as Batch).run(cases, length.ticks);
+    const batch = batches.get(variant) as Batch;
+    const rows = batch.run(cases, length.ticks);
+    if (batch.notice && !this.hasWarned) this.options.onNotice?.(batch.notice);
+    this.hasWarned ||= batch.notice !== undefined;
+    return rows;
   }
 
   private judge(gauge: Gauge, cases: Float64Array, rows: Float64Array, point: number, seeds: number): Verdict {

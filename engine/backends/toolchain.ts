@@ -9,8 +9,12 @@ import { sha256 } from '../hash.ts';
 
 /** `auto` falls back to `js` on this error, and a forced `native` reports it. */
 export class NativeUnavailable extends InputError {
+  /** For when `auto` has gone on without it. */
+  readonly notice: string;
+
   constructor(cause: string) {
     super(`The native back end is not available: ${cause} Use --backend js, which gives the same numbers.`);
+    this.notice = `Running on js, which gives the same numbers more slowly, since ${cause}`;
   }
 }
 

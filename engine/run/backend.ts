@@ -18,11 +18,12 @@ export const buildMilliseconds = ({ nodes }: Program): number =>
   200 + Math.max(Math.min(nodes.length, 5000) * 0.3, nodes.length * 0.11);
 
 /** The native version of something, or undefined if this machine cannot build one. */
-export function ifAvailable<T>(build: () => T): T | undefined {
+export function ifAvailable<T>(build: () => T, onNotice?: (message: string) => void): T | undefined {
   try {
     return build();
   } catch (error) {
-    if (error instanceof NativeUnavailable) return undefined;
-    throw error;
+    if (!(error instanceof NativeUnavailable)) throw error;
+    onNotice?.(error.notice);
+    return undefined;
   }
 }

@@ -30,6 +30,8 @@ export class Batch {
   /** A case is a seed, then a value for each of `program.params`. */
   readonly caseWidth: number;
   readonly resultWidth: number;
+  /** Why this runs on `js`, if a native build would have paid and could not be made. */
+  notice?: string;
   private choice: Backend;
   private native?: ReturnType<typeof nativeLanes>;
   private single?: Simulation;
@@ -116,7 +118,10 @@ export class Batch {
       this.isCached ??= ifAvailable(() => isBuilt(program)) ?? false;
       if (!this.isCached) return false;
     }
-    this.native = ifAvailable(() => nativeLanes(program));
+    this.native = ifAvailable(
+      () => nativeLanes(program),
+      (message) => (this.notice = message),
+    );
     if (!this.native) this.choice = 'js';
     return this.native !== undefined;
   }
