@@ -1,5 +1,7 @@
 import {
+  accessSync,
   closeSync,
+  constants,
   existsSync,
   fsyncSync,
   lstatSync,
@@ -84,6 +86,14 @@ export function replaceable(path: string): string | undefined {
   if (existing?.isDirectory()) throw new Error('it is a folder');
   if (existing && !existing.isFile()) return undefined;
   return existing && lstatSync(path).isSymbolicLink() ? realpathSync(path) : path;
+}
+
+/** For a file that is written after long work, which must not be lost to a slip in its name. */
+export function refuseUnwritable(path: string): void {
+  onFile('write', path, () => {
+    const target = replaceable(path);
+    accessSync(target === undefined ? path : dirname(target), constants.W_OK);
+  });
 }
 
 /** Writes a file whole or not at all. */

@@ -20,6 +20,7 @@ import {
 } from 'rxjs';
 import type { Compiled } from '../engine/compile/compile.ts';
 import { checkSettings, InputError, messageOf } from '../engine/errors.ts';
+import { refuseUnwritable } from '../engine/files.ts';
 import { inUnit, type Quantity, type Scenario, type Settings } from '../engine/index.ts';
 import type { LengthOptions } from '../engine/run/outcome.ts';
 import { fingerprint } from '../engine/run/simulation.ts';
@@ -168,6 +169,7 @@ export async function rig(base: Scenario, options: RigOptions): Promise<RigResul
   const [scenario, setup] = [configure(base, options.set), setupOf(options)];
   const devices = options.devices.map(({ device }) => device);
   if (record !== undefined) refuseToOverwrite(record);
+  for (const path of [out, record]) if (path !== undefined) refuseUnwritable(path);
   if (record !== undefined && out !== undefined && resolve(record) === resolve(out))
     throw new InputError(`The log and the recording cannot both be ${out}.`);
   let recorder: Recorder | undefined;

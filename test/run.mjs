@@ -31,6 +31,7 @@ async function runFile(file) {
   console.log(
     `${failed ? 'FAIL' : 'ok  '} ${file.replace('.test.js', '')} (${passed}, ${((performance.now() - start) / 1000).toFixed(1)} s)`,
   );
+  if (error?.signal) console.log(`     It was ended by ${error.signal}.`);
   for (const line of failed ? [output] : skips) console.log(`     ${line}`);
 }
 

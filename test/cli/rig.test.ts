@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create2, emulate, openSerial } from 'tickwire/hw';
 import { test } from 'uvu';
@@ -200,6 +200,19 @@ test('flags that do not fit are refused', () => {
   ]) {
     const { status, stderr } = tickwire(['rig', SEARCH, ...args]);
     assert.is(status, 2);
+    assert.match(stderr, message);
+  }
+});
+
+test('outputs that cannot all be kept are refused before anything moves, and leave no files', () => {
+  const cwd = folderWith();
+  for (const [args, message] of [
+    [['--record', 'run.rec', '--junit', 'absent/checks.xml'], /Cannot write absent.checks\.xml/],
+    [['--record', 'run.rec', '--out', 'absent/live.csv'], /Cannot write absent.live\.csv/],
+    [['--record', 'run.xml', '--junit', './run.xml'], /Two outputs would both be/],
+  ]) {
+    const { status, stderr } = tickwire(['rig', SEARCH, '--emulate', '--ticks', '1', ...args], { cwd });
+    assert.equal([status, readdirSync(cwd)], [2, []]);
     assert.match(stderr, message);
   }
 });

@@ -43,7 +43,7 @@ function budgetPage(result: Budget, { map }: BudgetOptions): Page {
     ['Mean charge', rounded(result.meanMAh), 'mAh'],
     chance !== undefined && ['Chance of finishing', percent(chance)],
     reserve !== undefined && ['Reserve', rounded(reserve), 'mAh'],
-    chanceAnywhere !== undefined && ['Chance on any cell', percent(chanceAnywhere)],
+    chanceAnywhere !== undefined && ['Chance, for a random target', percent(chanceAnywhere)],
   ];
   const where = heatMap ? `wherever the target is. The worst cell is ${heatMap.worst}` : `to the target at ${target}`;
   const { robot, floor, policy, speed, cellSize, start } = result;

@@ -1,7 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { InputError } from '../../engine/errors.ts';
-import { onFile, writeWhole } from '../../engine/files.ts';
+import { refuseUnwritable, writeWhole } from '../../engine/files.ts';
 import { sha256 } from '../../engine/hash.ts';
 import type { Scenario } from '../../engine/index.ts';
 import { sourceFilesOf } from '../../engine/load.ts';
@@ -64,10 +63,7 @@ export async function reporting<Options extends ReportOptions, Result>(
 ): Promise<Result> {
   if (report === undefined) throw new InputError("Name the page's file, as in { report: 'run.html' }.");
   if (!/\.html?$/i.test(report)) throw new InputError(`A report is an HTML file, so "${report}" must end in .html.`);
-  onFile('write', report, () => {
-    accessSync(dirname(report), constants.W_OK);
-    if (statSync(report, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
-  });
+  refuseUnwritable(report);
   const result = await work(options);
   const page = await describe(result);
   writeWhole(report, pageOf({ ...page, title: title ?? page.title }));
