@@ -1,4 +1,5 @@
 import { checkSettings } from '../engine/errors.ts';
+import { mismatch } from '../engine/graph/trace.ts';
 import { type Block, blockError, defineBlock, type Input, op, type Signal } from '../engine/index.ts';
 import { conversion } from '../engine/units.ts';
 import { binary, reducing, unary } from './shapes.ts';
@@ -14,11 +15,15 @@ export function gain(factor: Input | Matrix, options: { unit?: string } = {}): B
   });
 }
 
-/** The same quantity in another unit. A signal with no unit is only labelled. */
+/** The same quantity in another unit. Its input must have a unit. */
 export const convert = (unit: string): Block =>
   defineBlock('Convert', {
     output(input) {
       const converted = input.units.map((from, index) => {
+        if (from === undefined)
+          mismatch(
+            `cannot tell the unit of its input, which gains, products and integrators drop. State it first, as in gain(1, { unit: 'm' }).`,
+          );
         const found = conversion(from ?? unit, unit);
         if (!found)
           throw blockError(

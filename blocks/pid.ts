@@ -30,13 +30,12 @@ export interface PidOptions {
  * `clamping` holds x while v is past a limit and `i`·u points further out. `back-calculation` adds T·`kb`(y − v) to x⁺.
  */
 export function pid(options: PidOptions): Block {
-  // A copy, since in `pid(params)` a setting that is left out would count as a misspelt parameter.
-  const given = { ...checkSettings('PID', options, 'p i d n filter min max antiWindup kb initial reset') };
-  const { p = 0, i = 0, d = 0, n = 100, min, max, kb = 1, initial = 0, reset = 0 } = given;
-  if (given.p === undefined && given.i === undefined && given.d === undefined)
+  checkSettings('PID', options, 'p i d n filter min max antiWindup kb initial reset');
+  const { p = 0, i = 0, d = 0, n = 100, min, max, kb = 1, initial = 0, reset = 0 } = options;
+  if (options.p === undefined && options.i === undefined && options.d === undefined)
     throw new InputError('PID needs at least one of the gains p, i and d, as in pid({ p: 2, i: 0.5 }).');
-  const shareNow = choose('filter method', given.filter ?? 'backward', SHARE_NOW);
-  const unwound = choose('anti-windup method', given.antiWindup ?? 'clamping', {
+  const shareNow = choose('filter method', options.filter ?? 'backward', SHARE_NOW);
+  const unwound = choose('anti-windup method', options.antiWindup ?? 'clamping', {
     clamping: (rate: Value, excess: Value) => op.select(op.gt(op.mul(op.sign(excess), rate), 0), 0, rate),
     'back-calculation': (rate: Value, excess: Value) => op.sub(rate, op.mul(kb, excess)),
     none: (rate: Value) => rate,

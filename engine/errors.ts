@@ -36,14 +36,21 @@ export function choose<T>(what: string, name: string, choices: Readonly<Record<s
   return choices[name];
 }
 
+/** For each strict record, the names that may be missing: in `pid(params)`, a gain that is left out is no typo. */
+const mayLack = new WeakMap<object, string[]>();
+
 /** Reading a name that is not there is a typo, so say so where it happens. */
-export const strict = <T extends object>(what: string, record: T): T =>
-  new Proxy(record, {
+export function strict<T extends object>(what: string, record: T): T {
+  const optional = ['toJSON'];
+  const guarded = new Proxy(record, {
     get: (target, name) =>
-      typeof name === 'symbol' || name in target || name === 'toJSON'
+      typeof name === 'symbol' || name in target || optional.includes(name)
         ? Reflect.get(target, name)
         : choose(what, name, target as Record<string, unknown>),
   });
+  mayLack.set(guarded, optional);
+  return guarded;
+}
 
 /** The place of the item called `name`, or an error that suggests the nearest name. */
 export function indexNamed(what: string, name: string, items: readonly { readonly name: string }[]): number {
@@ -83,6 +90,7 @@ export function checkSettings<Options extends object, Text extends string>(
     );
   const stray = Object.keys(options).find((name) => !known.includes(name));
   if (stray !== undefined) throw unknownName(`${kind} setting`, stray, known);
+  mayLack.get(options)?.push(...known);
   return options;
 }
 

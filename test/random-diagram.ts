@@ -58,7 +58,7 @@ export const RECIPES = {
   pow: (x, y, k) => b.pow(b.abs(x), k > 0 ? y : -2 * k),
   rem: (x, _y, k) => b.rem(x.pipe(b.gain(10 ** (k * 20))), k > 0 ? 7 : 0.3),
   dot: (x, y, k) => b.dot([x, y], b.constant([k, 2])),
-  convert: (x) => x.pipe(b.convert('A'), b.convert('mA')),
+  convert: (x) => x.pipe(b.gain(1, { unit: 'A' }), b.convert('mA')),
   sources: (x, _y, k) =>
     b.sum(
       b.step({ at: k, to: x }),

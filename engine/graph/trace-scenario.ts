@@ -30,7 +30,7 @@ function traceOnce(scenario: Scenario, trace: Trace): Traced {
   const returned = scenario.diagram({
     robot,
     map,
-    options,
+    options: strict('option', options),
     floor: floor as string,
     params: strict('parameter', signals),
   });

@@ -9,6 +9,7 @@ import {
   integrator,
   mux,
   noise,
+  saturation,
   series,
   step,
   subtract,
@@ -101,6 +102,29 @@ test('widths and units must match, also round a loop', async () => {
     firstTicks(1, () => constant(400, { unit: 'mA' }).pipe(convert('A'))),
     [0.4],
   );
+});
+
+test('convert needs to know its unit, which may come from round a loop', async () => {
+  await refused(() => constant('2 m/s').pipe(integrator(), convert('km')), /cannot tell the unit/, /gain\(1, /);
+  const doubling = (metres) => metres.pipe(convert('cm'), gain(0.02, { unit: 'm' }), unitDelay({ initial: 1 }));
+  assert.equal(
+    firstTicks(3, () => feedback(doubling)),
+    [1, 2, 4],
+  );
+});
+
+test('a misspelt option is not taken for one left out', () =>
+  assertRefused(
+    () =>
+      firstTicks(1, ({ options }) => constant(5).pipe(saturation({ min: 0, max: options.limt })), {
+        options: { limit: 1 },
+      }),
+    /no option "limt".*Did you mean "limit"/,
+  ));
+
+test("a scenario's options may serve as a block's settings", () => {
+  const limited = ({ options }) => series([-5, 5]).pipe(saturation(options));
+  assert.equal(firstTicks(2, limited, { options: { max: 1 } }), [-5, 1]);
 });
 
 test('slips in wiring name their cure', async () => {
