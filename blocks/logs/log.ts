@@ -48,6 +48,7 @@ export class Log {
     );
     this.names = this.headings.map(({ name }) => name);
     this.timeColumn = options.time === undefined ? this.likeliestTime() : this.indexOf(options.time);
+    if (this.timeColumn >= 0) this.refuseFooter();
     const { timeUnit } = options;
     if (timeUnit === undefined || this.timeColumn < 0) return;
     const [heading, given] = [this.headings[this.timeColumn], inWorkingUnit(timeUnit)];
@@ -68,6 +69,17 @@ export class Log {
       : this.names.findIndex(
           (_, column) => isStamp(this.table.cell(0, column)) && this.table.cell(0, column).includes(':'),
         );
+  }
+
+  /** Training may never read the time, and would then learn from a summary whose label is missing or unknown. */
+  private refuseFooter(): void {
+    const { table, timeColumn, rows } = this;
+    const hasTime = (row: number): boolean => isValue(table.cell(row, timeColumn));
+    if (hasTime(rows - 1) || !hasTime(0) || !hasTime(1)) return;
+    const cell = table.cell(rows - 1, timeColumn);
+    throw new InputError(
+      `${table.placeOf(rows - 1, timeColumn)} is ${cell ? JSON.stringify(cell) : 'empty'}, so this last row has no time. If it holds totals or a note, remove it.`,
+    );
   }
 
   private matches(name: string): number[] {

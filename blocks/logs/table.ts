@@ -35,6 +35,18 @@ function parse(text: string, delimiter: string, preview = 0) {
 const filled = (row: Row): number => row.reduce((count, cell) => count + Number(cell !== ''), 0);
 const isComment = (row: Row): boolean => /^#( |$)/.test(row[0]);
 
+const TOTAL = /^((grand |sub-?)?totals?|sum):?$/i;
+/** In a column of words, these could as well name a mode of the robot. */
+const STATISTIC = /^(average|avg|mean|median|min(imum)?|max(imum)?|count|std\.? ?(dev)?|stdev)[.:]?$/i;
+
+/** Leaves out the totals and averages that a spreadsheet adds, which would pass for measurements. */
+function withoutSummaries(rows: readonly Row[]): Row[] {
+  return rows.filter((row) => {
+    const column = row.findIndex((cell) => cell !== '');
+    return !(TOTAL.test(row[column]) || (STATISTIC.test(row[column]) && isValue(rows[0][column] ?? '')));
+  });
+}
+
 function commonest(counts: readonly number[]): number {
   const tally = new Map<number, number>();
   for (const count of counts) tally.set(count, (tally.get(count) ?? 0) + 1);
@@ -88,7 +100,7 @@ function layoutOf(sample: readonly Row[]): { start: number; headings?: string[] 
   };
 }
 
-/** Delimited text as loggers and spreadsheets write it. Cells are trimmed, and blank rows and titles are left out. */
+/** Delimited text as loggers and spreadsheets write it. Cells are trimmed, and blank rows, titles and totals are left out. */
 export class Table {
   readonly headings: readonly string[];
   readonly rows: readonly Row[];
@@ -110,7 +122,7 @@ export class Table {
         `${path}, line ${this.lineOf(data[errors[0].row ?? 0])}: a quote is not closed where its cell ends.`,
       );
     const { start, headings } = layoutOf(data.slice(0, SAMPLE));
-    this.rows = data.filter((row, index) => index >= start && filled(row) > 0 && !isComment(row));
+    this.rows = withoutSummaries(data.filter((row, index) => index >= start && filled(row) > 0 && !isComment(row)));
     if (this.rows.length === 0) throw new InputError(`${path} has no rows of data.`);
     const names = options.columns ?? headings;
     if (!names)
@@ -133,7 +145,7 @@ export class Table {
         ? ' Numbers with decimal commas need quotes, or semicolons between them.'
         : '';
     throw new InputError(
-      `${this.path}, line ${this.lineOf(odd)}: there are ${odd.length} cells for ${named} columns.${hint}`,
+      `${this.path}, line ${this.lineOf(odd)}: there ${odd.length === 1 ? 'is 1 cell' : `are ${odd.length} cells`} for ${named} columns.${hint}`,
     );
   }
 

@@ -12,7 +12,7 @@ const LIMIT_MEGABYTES = 200;
 const isOnnx = (path: string): boolean => /\.onnx$/i.test(path);
 
 /** A channel's name, or its name with a unit and a range. */
-type Label = string | (Partial<Channel> & Pick<Channel, 'name'>);
+type Label = string | Omit<Channel, 'mean' | 'std'>;
 
 /** Labels for a network's channels, in order. Other tools' ONNX files have none of their own. */
 export interface NetworkLabels {
@@ -37,15 +37,14 @@ export function loadNetwork(path: string, labels: NetworkLabels = {}): Network {
     : readJson(path);
   const network = parseNetwork(file, path);
   if (!labels.inputs && !labels.outputs) return network;
-  const labelled = (side: keyof NetworkLabels): Channel[] => {
-    const [channels, given = channels] = [network[side], labels[side]];
+  const labelled = (side: keyof NetworkLabels): readonly Channel[] => {
+    const [channels, given] = [network[side], labels[side]];
+    if (!given) return channels;
     if (given.length !== channels.length)
       throw new InputError(`${path} has ${channels.length} ${side}, but ${given.length} were named.`);
     return given.map((label, index) => ({
       ...channels[index],
-      ...(typeof label === 'string'
-        ? { name: label }
-        : checkSettings('label', label, 'name unit mean std min max band')),
+      ...(typeof label === 'string' ? { name: label } : checkSettings('label', label, 'name unit min max band')),
     }));
   };
   return parseNetwork({ ...network, inputs: labelled('inputs'), outputs: labelled('outputs') }, path);

@@ -21,6 +21,8 @@ const SPELLINGS = {
   'tabs, BOM and CRLF': '\ufeffTIME\tCurrent\r\n0\t1.25\r\n1.5\t0.5\r\n3\t2\r\n',
   'padding and blank lines': '\n time ,  "current" \n\n0,\t1.25\n,\n1.5,\t.5\n3,\t2e0\n\n',
   titles: 'Bench test; day 2,\nRobot,Husky\nRate,100\n\ntime,current\n0,1.25\n1.5,0.5\n3,2',
+  totals: 'time,current\n0,1.25\n1.5,0.5\nSubtotal,1.75\n3,2\n\nTOTAL:,3.75\nAverage,1.25\nMax,2\nStd dev,0.75',
+  'totals under words': 'mode,time,current\nmin,0,1.25\naverage,1.5,0.5\nmax,3,2\nTotal,4.5,3.75',
   comments: '# time,current\n0,1.25\n# pause, 2\n1.5,0.5\n3,2',
   'units in the header': 'Time [ms],Current (mA)\n500,1250\n2000,500\n3500,2000',
   capitals: 'TIME (MS),CURRENT (MA)\n0,1250\n1500,500\n3000,2000',
@@ -105,6 +107,13 @@ test('what cannot be read, or could be read two ways, is refused with its line',
     ['time,current\n', /no rows/],
   ];
   for (const [text, message] of faults) await assertRefused(() => read(text), message);
+});
+
+test('a last row with no time is refused, even where the time is not asked for', async () => {
+  for (const label of ['', 'Summe']) {
+    const file = saved(`time,current\n0,1\n1,2\n${label},3`);
+    await assertRefused(() => readLog(file).column('current'), /line 4.*holds totals/);
+  }
 });
 
 test('a replay is linear or held, however unevenly the log was sampled', () => {
