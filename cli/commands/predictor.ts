@@ -5,6 +5,7 @@ import { count } from '../../engine/format.ts';
 import { InputError } from '../../engine/index.ts';
 import { csvHeader } from '../../engine/run/csv.ts';
 import { type PredictorSearch, paperRows, type SearchMethod, saveNetwork, trainPredictor } from '../../models/index.ts';
+import { checkWritable } from '../check-writable.ts';
 import { example, numberArgument } from '../options.ts';
 import { print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -29,9 +30,9 @@ function describe({ method, trials, hidden, rae, r, rounded }: PredictorSearch):
     trial.bestRae.toFixed(3),
   ]);
   return [
-    `Shapes in the order that ${method} search tried them, each briefly trained:`,
+    `Shapes in the order that ${method} search tried them, each briefly trained and scored on smoothSteps:`,
     ...table([['hidden', 'RAE %', 'R', 'best RAE %'], ...rows], true),
-    `Fully trained, ${hidden} reaches RAE ${rae.toFixed(3)}% and R ${r.toFixed(6)} under 10-fold validation.`,
+    `Fully trained, ${hidden} reaches RAE ${rae.toFixed(3)}% and R ${r.toFixed(6)} on steps, under 10-fold validation.`,
     `Rounded to steps that can end on the target, it reaches RAE ${rounded.rae.toFixed(3)}% and R ${rounded.r.toFixed(6)}.`,
   ];
 }
@@ -52,6 +53,7 @@ export function define(command: Command): void {
     .action(async ({ policy, sizes, data, out, json, ...options }: PredictorFlags) => {
       if (!data && !out)
         throw new InputError('Say what to make: the data set with --data, a network with --out, or both.');
+      for (const path of [data, out]) if (path) checkWritable(path);
       const rows = await withProgress('', (onProgress) => paperRows({ policy, sizes, onProgress }));
       if (data)
         writeWhole(data, `${csvHeader(Object.keys(rows[0]))}${rows.map((row) => `${Object.values(row)}\n`).join('')}`);

@@ -1,6 +1,7 @@
 import { type GridMap, reachableCells } from '../../blocks/robot/grid-map.ts';
 import type { WalkRule } from '../../blocks/robot/walks.ts';
 import { mapOf } from '../maps/grid.ts';
+import { meanOf } from '../vectors.ts';
 import { chainOf } from './chain.ts';
 import { stepChances } from './exact.ts';
 
@@ -22,11 +23,17 @@ function mapWith(size: number, blocked: readonly number[]): GridMap {
   );
 }
 
+export interface Label {
+  readonly steps: number;
+  /** Within one of `steps`, and without its jumps: the chance is interpolated between the counts that can occur. */
+  readonly smoothSteps: number;
+}
+
 /**
  * For each target on a square grid, by its number, the steps that cover this share of searches, over every placement
  * of the obstacles that leaves it reachable.
  */
-export function stepsOverPlacements(size: number, obstacles: number, rule: WalkRule, confidence: number): number[] {
+export function stepsOverPlacements(size: number, obstacles: number, rule: WalkRule, confidence: number): Label[] {
   const cells = size * size;
   const chances = Array.from({ length: cells }, (): ((steps: number) => number)[] => []);
   // Steps do not depend on the way the robot first faces, so a target has the label of its mirror image.
@@ -39,12 +46,13 @@ export function stepsOverPlacements(size: number, obstacles: number, rule: WalkR
     for (const target of reachable.slice(1)) if (target === mirrored(target)) chances[target].push(chanceFor(target));
   }
   const labels = chances.map((all) => {
+    if (all.length === 0) return { steps: 0, smoothSteps: 0 };
+    const chanceWithin = (steps: number): number => meanOf(all.map((chance) => chance(steps)));
     let tooFew = -1;
-    for (let more = HORIZON / 2; more >= 1; more /= 2) {
-      const total = all.reduce((sum, chanceWithin) => sum + chanceWithin(tooFew + more), 0);
-      if (total < (confidence - 1e-12) * all.length) tooFew += more;
-    }
-    return tooFew + 1;
+    for (let more = HORIZON / 2; more >= 1; more /= 2)
+      if (chanceWithin(tooFew + more) < confidence - 1e-12) tooFew += more;
+    const [short, enough] = [chanceWithin(tooFew), chanceWithin(tooFew + 1)];
+    return { steps: tooFew + 1, smoothSteps: tooFew + (2 * (confidence - short)) / (enough - short) };
   });
   return labels.map((_, cell) => labels[mirrored(cell)]);
 }

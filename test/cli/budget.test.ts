@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadNetwork } from 'tickwire/models';
 import { test } from 'uvu';
@@ -48,8 +48,17 @@ test('--obstacles uses the predictor, and bad input exits with 2', () => {
 test('predictor writes its data set and a network', () => {
   const { json } = command('predictor --sizes 3,4 --shapes 2 --workers 1 --data rows.csv --out net.json --json');
   assert.equal([json.rows, json.trials.length], [69, 2]);
-  assert.match(readFileSync(join(cwd, 'rows.csv'), 'utf8'), /^size,obstacles,x,y,steps\n.*\n4,0,0,2,72\n/s);
+  assert.match(
+    readFileSync(join(cwd, 'rows.csv'), 'utf8'),
+    /^size,obstacles,x,y,steps,smoothSteps\n.*\n4,0,0,2,72,7[12]\./s,
+  );
   assert.is(loadNetwork(join(cwd, 'net.json')).inputs[0].max, 4);
+});
+
+test('predictor makes nothing if its network could not be saved', () => {
+  const { status, stderr } = command('predictor --sizes 3 --data early.csv --out missing/net.json');
+  assert.equal([status, existsSync(join(cwd, 'early.csv'))], [2, false]);
+  assert.match(stderr, /Cannot write missing.net.json/);
 });
 
 test.run();

@@ -1,4 +1,4 @@
-import { budget, grid, paperRows, predictBudget } from 'tickwire/models';
+import { budget, grid, paperRows, predictBudget, trainPredictor } from 'tickwire/models';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertNear, assertRefused } from '../support.ts';
@@ -11,7 +11,9 @@ test('with no obstacle, the labels are the 95% points that SciPy gives', async (
 });
 
 test('a label mixes every placement that leaves the target reachable', async () => {
-  const { steps } = (await paperRows({ sizes: [3] })).find(({ obstacles, x, y }) => `${[obstacles, x, y]}` === '2,1,2');
+  const { steps, smoothSteps } = (await paperRows({ sizes: [3] })).find(
+    ({ obstacles, x, y }) => `${[obstacles, x, y]}` === '2,1,2',
+  );
   const cells = [1, 2, 3, 4, 5, 6, 8].map((cell) => [cell % 3, Math.floor(cell / 3)]);
   const survivals = cells.flatMap((one, index) =>
     cells.slice(0, index).flatMap((other) => {
@@ -38,6 +40,7 @@ test('a label mixes every placement that leaves the target reachable', async () 
   );
   const mean = (at) => survivals.reduce((sum, left) => sum + left.at(at), 0) / survivals.length;
   assert.ok(mean(-2) > 0.05 && mean(-1) <= 0.05);
+  assertNear(smoothSteps, steps - 1 + (2 * (mean(-3) - 0.05)) / (mean(-3) - mean(-1)), 1e-6);
 });
 
 test('the shipped predictors are close to fresh labels, and to the exact answer on 8×8', async () => {
@@ -45,12 +48,21 @@ test('the shipped predictors are close to fresh labels, and to the exact answer 
     for (const { size, obstacles, x, y, steps } of (await paperRows({ policy, sizes: [4] })).filter(
       (_, row) => row % 11 === 0,
     ))
-      assertNear((await predictBudget({ policy, size, obstacles, target: [x, y] })).steps, steps, 5);
+      assertNear((await predictBudget({ policy, size, obstacles, target: [x, y] })).steps, steps, 2);
     const worst = await predictBudget({ policy, size: 8, obstacles: 0 });
     const exact = await budget({ policy, map: grid({ size: 8, target: [7, 7] }), confidence: 0.95 });
     assertNear([...worst.target, worst.steps / exact.steps], [7, 7, 1], 0.01);
     assert.ok(worst.mAh > exact.mAh);
   }
+});
+
+test('a predictor is scored on the whole labels, whatever it was trained on', async () => {
+  const rows = (await paperRows({ sizes: [3, 4] })).map((row) => {
+    const steps = 11 * (row.x + row.y) + 2 * row.size;
+    return { ...row, steps, smoothSteps: steps + 0.75 };
+  });
+  const { rmse, rounded, heldOut } = await trainPredictor(rows, { shapes: 1, largest: [3, 0], workers: 1 });
+  assertNear([heldOut.rmse, rmse, rounded.rmse], [0, 0.75, 0], 0.02);
 });
 
 test('a predictor refuses what it was not trained on', async () => {
