@@ -25,7 +25,7 @@ function verdict({ charge: held, go, chance, reserve = 0, mAh, capacity = Infini
 const paperRow = ({ paperMAh }: Budget | Prediction): string[][] =>
   paperMAh === undefined
     ? []
-    : [["paper's rule", charge(paperMAh), `${CREATE2_MAH_PER_STEP} mAh a step, whatever the turns`]];
+    : [["paper's rule", charge(paperMAh), `${CREATE2_MAH_PER_STEP} mAh a step of 0.4 m, whatever the turns`]];
 const UPPER_BOUND = 'an upper bound: every step priced as the dearest move';
 
 function figures(result: Budget): string[] {

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { choose, InputError } from '../../engine/errors.ts';
 import { readText } from '../../engine/files.ts';
-import { type DecimalMark, isValue, markShownBy, numberIn } from './cells.ts';
+import { type DecimalMark, isStamp, isValue, markShownBy, numberIn } from './cells.ts';
 import { isUnit } from './headings.ts';
 
 export interface TableOptions {
@@ -124,6 +124,7 @@ export class Table {
     const { start, headings } = layoutOf(data.slice(0, SAMPLE));
     this.rows = withoutSummaries(data.filter((row, index) => index >= start && filled(row) > 0 && !isComment(row)));
     if (this.rows.length === 0) throw new InputError(`${path} has no rows of data.`);
+    this.checkDelimiter();
     const names = options.columns ?? headings;
     if (!names)
       throw new InputError(
@@ -131,6 +132,21 @@ export class Table {
       );
     this.headings = names.slice(0, names.findLastIndex((name) => name !== '') + 1);
     this.checkWidths();
+  }
+
+  private checkDelimiter(): void {
+    const [first] = this.rows;
+    const [cell, parts] = [first[0], first[0].split(/[\s|]+/)];
+    if (
+      first.length > 1 ||
+      parts.filter(isValue).length < 2 ||
+      isStamp(cell) ||
+      numberIn(cell, () => '.') !== undefined
+    )
+      return;
+    throw new InputError(
+      `${this.path}, line ${this.lineOf(first)}: the numbers are set apart by spaces or bars. Put commas, semicolons or tabs between them.`,
+    );
   }
 
   /** A row that is cut short, or split by a stray delimiter, would put numbers in the wrong columns. */

@@ -7,6 +7,7 @@ import { loadDefaultExport } from '../../engine/load.ts';
 import { budget, grid, heatMapSvg, predictBudget } from '../../models/index.ts';
 import { readMap } from '../../models/maps/load.ts';
 import { describeBudget, describePrediction } from '../budget-summary.ts';
+import { checkWritable } from '../check-writable.ts';
 import { example, numberArgument } from '../options.ts';
 import { EXIT, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -66,6 +67,7 @@ async function resultFor(flags: BudgetFlags) {
   }
   const [map, policy] = [mapFrom(flags), await policyFrom(flags)];
   if (flags.svg && map.target) throw new InputError('This map marks a target, and a heat map is for an unknown one.');
+  if (flags.svg) checkWritable(flags.svg);
   const result = await withProgress('', async (onProgress) => {
     const { report, runs, seed } = flags;
     const options = { ...asked, map, policy, runs, seed, onProgress };

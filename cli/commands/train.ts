@@ -1,9 +1,7 @@
-import { accessSync, constants } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { LogOptions } from '../../blocks/index.ts';
 import { InputError } from '../../engine/errors.ts';
-import { onFile } from '../../engine/files.ts';
 import { count, shortNumber } from '../../engine/format.ts';
 import {
   logData,
@@ -15,6 +13,7 @@ import {
   type Training,
   train,
 } from '../../models/index.ts';
+import { checkWritable } from '../check-writable.ts';
 import { commaList, example, numberArgument } from '../options.ts';
 import { print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -108,11 +107,6 @@ function summary(result: Training | Search): object {
   };
 }
 
-/** Finds out now, and not after a long search, that the network cannot be saved. */
-function checkTarget(out: string): void {
-  onFile('write', out, () => accessSync(dirname(resolve(out)), constants.W_OK));
-}
-
 export function define(command: Command): void {
   withReport(command, 'the fit, the regression and the error against size')
     .description('train a network on measured logs')
@@ -156,7 +150,7 @@ export function define(command: Command): void {
         flags;
       const forSearch = ['shapes', 'folds', 'workers'].find((name) => name in options);
       if (forSearch && !search) throw new InputError(`--${forSearch} is only for --search.`);
-      if (out !== undefined) checkTarget(out);
+      if (out !== undefined) checkWritable(out);
       const data = logData(logs, { inputs, outputs, columns, decimal, time, timeUnit, period });
       const fit = async (): Promise<Training | Search> => {
         const result = await withProgress<Training | Search>('step', (onProgress) =>

@@ -1,11 +1,11 @@
 import type { BatterySpec } from '../../blocks/battery.ts';
-import { inputCalled } from '../../blocks/derived-inputs.ts';
+import { derivationIn, inputCalled } from '../../blocks/derived-inputs.ts';
 import { chooseLoosely, looseName } from '../../blocks/names.ts';
 import type { DomainPolicy } from '../../blocks/network-domain.ts';
 import { type Channel, type Network, network } from '../../blocks/neural.ts';
 import type { Drivetrain, Robot } from '../../blocks/robot/robot.ts';
 import { mux } from '../../blocks/routing.ts';
-import { checkSettings, choose, InputError, positive } from '../../engine/errors.ts';
+import { checkSettings, choose, InputError, positive, unknownName } from '../../engine/errors.ts';
 import { defineBlock, type Input, op, type Signal, type Value } from '../../engine/index.ts';
 import { conversionFactor, inUnit, type Quantity } from '../../engine/units.ts';
 
@@ -76,7 +76,9 @@ function drivetrainOf(net: Network, { inputs = {}, outside, ...named }: Wiring):
     named[key] ? output(named[key]) : net.outputs.find(({ name }) => looseName(name) === looseName(key));
   const currents = [named.current ?? 'current'].flat().map(output);
   const [linear, rotational] = [optional('linearSpeed'), optional('rotationalSpeed')];
-  const sources = { left: 'left', right: 'right', speed: 'speed', ...inputs };
+  const rewired = Object.keys(inputs).map(looseName);
+  const byDefault = ['left', 'right', 'speed'].filter((name) => !rewired.includes(name));
+  const sources = { ...Object.fromEntries(byDefault.map((name) => [name, name])), ...inputs };
 
   return (command, { wheelBase }) => {
     const speeds = commandedSpeeds(command);
@@ -116,6 +118,18 @@ function drivetrainOf(net: Network, { inputs = {}, outside, ...named }: Wiring):
   };
 }
 
+function plainName(name: string): string {
+  const derived = derivationIn(name);
+  return derived ? plainName(derived.source) : name;
+}
+
+/** An entry that feeds none of these networks is misspelt, and would leave an input on its default. */
+function checkInputs({ inputs = {} }: Wiring, networks: readonly Network[]): void {
+  const known = [...new Set(networks.flatMap((net) => net.inputs.map(({ name }) => plainName(name))))];
+  const stray = Object.keys(inputs).find((name) => !known.map(looseName).includes(looseName(name)));
+  if (stray !== undefined) throw unknownName('input of the network', stray, known);
+}
+
 const sized = (quantity: Quantity, unit: string, what: string): number =>
   positive(`A robot's ${what}`, inUnit(quantity, unit, `A robot's ${what}`), quantity);
 
@@ -130,12 +144,18 @@ export function defineRobot(spec: RobotSpec): Robot {
   const { name = 'robot', wheelBase, speed = 0.1, turnShare = 1, battery, floors = {}, ...wiring } = spec;
   if (!battery?.capacity) throw new InputError("A robot needs a battery, such as { capacity: '2600 mAh' }.");
   if (Object.keys(floors).length === 0) throw new InputError('A robot needs a network for at least one floor.');
-  const drivetrains = Object.entries(floors).map(([floor, model]) => {
+  const models = Object.entries(floors).map(([floor, model]) => {
     const { network: net, ...own } =
       model?.constructor === Object && 'network' in model ? model : { network: model as Network };
     if (!net?.layers) throw new InputError(`The floor "${floor}" needs a network, as loadNetwork() gives.`);
-    return [floor, drivetrainOf(net, { ...wiring, ...checkSettings('floor', own, WIRING) })];
+    checkInputs(checkSettings('floor', own, WIRING), [net]);
+    return { floor, net, own };
   });
+  checkInputs(
+    wiring,
+    models.map(({ net }) => net),
+  );
+  const drivetrains = models.map(({ floor, net, own }) => [floor, drivetrainOf(net, { ...wiring, ...own })]);
   return {
     name,
     wheelBase: sized(wheelBase, 'm', 'wheelBase'),

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type LogOptions, readLog } from '../../blocks/logs/index.ts';
 import { looseName } from '../../blocks/names.ts';
 import { checkSettings, InputError } from '../../engine/errors.ts';
@@ -20,7 +21,8 @@ export function logData<Output extends string>(
     'inputs outputs columns decimal time timeUnit period',
   );
   const paths = [files].flat();
-  const twice = paths.find((path, index) => paths.indexOf(path) < index);
+  const places = paths.map((path) => resolve(path));
+  const twice = paths.find((_, index) => places.indexOf(places[index]) < index);
   if (paths.length === 0 || twice) throw new InputError(twice ? `${twice} is given twice.` : 'Give at least one log.');
   const names = columnNames({ inputs, outputs });
   const logs = paths.map((path) => {

@@ -8,7 +8,7 @@ import * as assert from 'uvu/assert';
 import { seededRandom } from '../../models/training/random.ts';
 import search from '../../scenarios/rover-search.ts';
 import { HUSKY_FLOORS, leaveOneRunOut, SPEEDS_AND_RATES } from '../husky.ts';
-import { assertNear, assertRefused, folderWith, testWithData, tickwire } from '../support.ts';
+import { assertNear, assertRefused, firstTicks, folderWith, testWithData, tickwire } from '../support.ts';
 
 const random = seededRandom(1);
 const amperes = (speed) => 0.4 + 3 * speed + 0.2 * Math.sin(25 * speed);
@@ -35,6 +35,12 @@ test('a log becomes a network, and the network a robot that runs a mission', asy
   const { stopped, time, final } = await run({ ...search, robot });
   assert.is(stopped, 'found');
   assertNear(final.used / ((amperes(0.18) * time) / 3.6), 1, 0.01);
+  const fixed = defineRobot({ wheelBase: 0.25, battery: pack, inputs: { Speed: 0.05 }, floors: { carpet: net } });
+  assertNear(
+    firstTicks(1, () => constant([0.2, 0.2]).pipe(drive({ robot: fixed })).current),
+    amperes(0.05),
+    0.008,
+  );
 });
 
 test("a robot takes a network's own names, and says which it cannot place", async () => {
@@ -49,6 +55,7 @@ test("a robot takes a network's own names, and says which it cannot place", asyn
   assertNear([final.current, final.wheels], [0.4 + 9 * 0.05, 0.2, -0.1], 0.02);
   await assertRefused(() => driven({}), /"current".*curL, curR/);
   await assertRefused(() => driven({ current: 'curL' }), /"inputs".*"velL"/);
+  await assertRefused(() => driven({ inputs: { velL: 'left', velR: 'right', vell2: 0 } }), /Did you mean "velL"/);
   await assertRefused(() => driven({ wheelbase: 1 }), /"wheelBase"/);
 });
 
@@ -66,6 +73,7 @@ test('a mistake exits with 2, names its cause, and writes nothing', () => {
     'ramp.csv --inputs sped --outputs current': /Did you mean "Speed"/,
     'bare.csv --inputs a --outputs b': /--columns/,
     'missing.csv --inputs a --outputs b': /Cannot read .*missing.csv/,
+    'ramp.csv ./ramp.csv --inputs speed --outputs current': /given twice/,
     'ramp.csv --inputs speed --outputs speed': /twice/,
     'ramp.csv --inputs speed --outputs current --hidden 4 --search': /cannot be used with/,
     'ramp.csv --inputs speed --outputs current --folds 10': /--folds is only for --search/,
@@ -95,7 +103,12 @@ test("one command rebuilds the rover's data and networks", () => {
   }
 });
 
-testWithData("Husky runs that were left out are predicted within 10% of each floor's charge", async () => {
+testWithData('on ice, three neurons stay within 10% with the seeds that ten do worst with', async () => {
+  for (const seed of [4, 9])
+    assertNear((await leaveOneRunOut('ice', SPEEDS_AND_RATES, { seed, hidden: [3] })).network.summed, 0, 10);
+});
+
+testWithData("by default, left-out Husky runs are predicted within 10% of each floor's charge", async () => {
   for (const floor of HUSKY_FLOORS) assertNear((await leaveOneRunOut(floor, SPEEDS_AND_RATES)).network.summed, 0, 10);
 });
 
