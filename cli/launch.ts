@@ -10,7 +10,8 @@ import { Script } from 'node:vm';
 
 const [source, bytecode] = ['parts.script', 'parts.bytecode'].map((name) => join(__dirname, name));
 const script = new Script(readFileSync(source, 'latin1'), {
-  filename: source,
+  // The bytecode keeps this name. A path would be the build's, and an installed copy would take its frames for the user's.
+  filename: 'tickwire',
   cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
 });
 const bundle = { exports: {} as typeof import('./parts.ts') };

@@ -112,14 +112,25 @@ test('without a compiler everything runs on js, and a forced native says why it 
   assert.equal([forced.status, /not a working C compiler/.test(forced.stderr)], [2, true]);
 });
 
-test('without koffi everything runs on js', () => {
+/** Runs a copy of the built command, which has no package beside it but esbuild. */
+function moved(args, cwd) {
   const home = folderWith({ 'package.json': '{ "type": "module" }', 'node_modules/.keep': '' });
   cpSync('dist/cli', join(home, 'cli'), { recursive: true });
   symlinkSync(resolve('node_modules/esbuild'), join(home, 'node_modules/esbuild'));
-  const bare = (...args) =>
-    spawnSync(process.execPath, [join(home, 'cli/tickwire.cjs'), 'sweep', SEARCH, '--workers', '1', ...args], {
-      encoding: 'utf8',
-    });
+  return spawnSync(process.execPath, [join(home, 'cli/tickwire.cjs'), ...args], { encoding: 'utf8', cwd });
+}
+
+test("away from where it was built, the command still tells its own code from the user's", () => {
+  const file = fileWith("return params.target.pipe(b.network(loadNetwork('./net.json')), b.gain('x'));", {
+    'net.json': readFileSync('test/fixtures/network-v1.json'),
+  });
+  assert.match(moved(['run', file, '--ticks', '1']).stderr, /Gain \(mine.ts:5\)/);
+  const cwd = folderWith({ 'hall.txt': 'S.T' });
+  assert.is(JSON.parse(moved(['budget', '--map', 'hall.txt', '--json'], cwd).stdout).meanSteps.toFixed(6), '4.000000');
+});
+
+test('without koffi everything runs on js', () => {
+  const bare = (...args) => moved(['sweep', SEARCH, '--workers', '1', ...args]);
   assert.is(JSON.parse(bare('--seeds', '1000', '--json').stdout).stopped.found, 1000);
   assert.match(bare('--backend', 'native').stderr, /koffi package is missing/);
 });
