@@ -37,7 +37,7 @@ export function onFile<T>(action: 'read' | 'write', path: string, operation: () 
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { errno = 0, code } = error as NodeJS.ErrnoException;
-    const cause = getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+    const cause = code === 'EISDIR' ? 'it is a folder' : (getSystemErrorMap().get(errno)?.[1] ?? messageOf(error));
     const guess = action === 'read' && code === 'ENOENT' ? guessBeside(path) : '';
     throw new InputError(`Cannot ${action} ${path}: ${cause}.${guess}`, { cause: error });
   }

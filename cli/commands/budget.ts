@@ -1,13 +1,12 @@
 import { extname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Cell, type GridMap, type Policy, qLearning, type Robot } from '../../blocks/index.ts';
-import { writeWhole } from '../../engine/files.ts';
+import { refuseUnwritable, writeWhole } from '../../engine/files.ts';
 import { InputError } from '../../engine/index.ts';
 import { loadDefaultExport } from '../../engine/load.ts';
 import { budget, grid, heatMapSvg, predictBudget } from '../../models/index.ts';
 import { readMap } from '../../models/maps/load.ts';
 import { describeBudget, describePrediction } from '../budget-summary.ts';
-import { checkWritable } from '../check-writable.ts';
 import { example, numberArgument } from '../options.ts';
 import { EXIT, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -67,7 +66,7 @@ async function resultFor(flags: BudgetFlags) {
   }
   const [map, policy] = [mapFrom(flags), await policyFrom(flags)];
   if (flags.svg && map.target) throw new InputError('This map marks a target, and a heat map is for an unknown one.');
-  if (flags.svg) checkWritable(flags.svg);
+  if (flags.svg) refuseUnwritable(flags.svg);
   const result = await withProgress('', async (onProgress) => {
     const { report, runs, seed } = flags;
     const options = { ...asked, map, policy, runs, seed, onProgress };

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { writeWhole } from '../../engine/files.ts';
+import { refuseUnwritable, writeWhole } from '../../engine/files.ts';
 import { count } from '../../engine/format.ts';
 import { InputError } from '../../engine/index.ts';
 import { csvHeader } from '../../engine/run/csv.ts';
 import { type PredictorSearch, paperRows, type SearchMethod, saveNetwork, trainPredictor } from '../../models/index.ts';
-import { checkWritable } from '../check-writable.ts';
 import { example, numberArgument } from '../options.ts';
 import { print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -53,7 +52,7 @@ export function define(command: Command): void {
     .action(async ({ policy, sizes, data, out, json, ...options }: PredictorFlags) => {
       if (!data && !out)
         throw new InputError('Say what to make: the data set with --data, a network with --out, or both.');
-      for (const path of [data, out]) if (path) checkWritable(path);
+      for (const path of [data, out]) if (path) refuseUnwritable(path);
       const rows = await withProgress('', (onProgress) => paperRows({ policy, sizes, onProgress }));
       if (data)
         writeWhole(data, `${csvHeader(Object.keys(rows[0]))}${rows.map((row) => `${Object.values(row)}\n`).join('')}`);

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { LogOptions } from '../../blocks/index.ts';
 import { InputError } from '../../engine/errors.ts';
+import { refuseUnwritable } from '../../engine/files.ts';
 import { count, shortNumber } from '../../engine/format.ts';
 import {
   logData,
@@ -13,7 +14,6 @@ import {
   type Training,
   train,
 } from '../../models/index.ts';
-import { checkWritable } from '../check-writable.ts';
 import { commaList, example, numberArgument } from '../options.ts';
 import { print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -150,7 +150,7 @@ export function define(command: Command): void {
         flags;
       const forSearch = ['shapes', 'folds', 'workers'].find((name) => name in options);
       if (forSearch && !search) throw new InputError(`--${forSearch} is only for --search.`);
-      if (out !== undefined) checkWritable(out);
+      if (out !== undefined) refuseUnwritable(out);
       const data = logData(logs, { inputs, outputs, columns, decimal, time, timeUnit, period });
       const fit = async (): Promise<Training | Search> => {
         const result = await withProgress<Training | Search>('step', (onProgress) =>

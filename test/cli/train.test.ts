@@ -74,6 +74,7 @@ test('a mistake exits with 2, names its cause, and writes nothing', () => {
     'bare.csv --inputs a --outputs b': /--columns/,
     'missing.csv --inputs a --outputs b': /Cannot read .*missing.csv/,
     'ramp.csv ./ramp.csv --inputs speed --outputs current': /given twice/,
+    '. --inputs a --outputs b': /Cannot read .*it is a folder/,
     'ramp.csv --inputs speed --outputs speed': /twice/,
     'ramp.csv --inputs speed --outputs current --hidden 4 --search': /cannot be used with/,
     'ramp.csv --inputs speed --outputs current --folds 10': /--folds is only for --search/,

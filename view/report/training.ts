@@ -1,3 +1,4 @@
+import { checkSettings } from '../../engine/errors.ts';
 import { count, headed } from '../../engine/format.ts';
 import type { HeldOutOutput } from '../../models/training/scores.ts';
 import type { Search, Trial } from '../../models/training/search.ts';
@@ -117,4 +118,4 @@ function trainingPage(result: Training | Search): Page {
 export const reportTraining = <Result extends Training | Search>(
   training: () => Result | Promise<Result>,
   options: ReportOptions,
-): Promise<Result> => reporting(options, training, trainingPage);
+): Promise<Result> => reporting(checkSettings('report', options, 'report title'), training, trainingPage);
