@@ -11,11 +11,16 @@ const MOST_LISTED = 12;
 export const encodingHint = (text: string): string =>
   text.includes('\uFFFD') ? ' The file has a character that is not UTF-8. Save it again as UTF-8.' : '';
 
+const lettersOf = (name: string): string => [...name].sort().join('');
+
 /** A question to end a message with, if a `known` name is within so many `edits` of this one. */
 export function guessAt(name: string, known: readonly string[], edits: number): string {
   const lowered = known.map((each) => each.toLowerCase());
-  const nearest = closest(name.toLowerCase(), lowered);
-  const isNear = known.length > 0 && distance(name.toLowerCase(), nearest) <= edits;
+  const given = name.toLowerCase();
+  // Two swapped letters count as two edits, and would tie with names that are nothing like this one.
+  const swapped = lowered.find((each) => distance(given, each) <= 2 && lettersOf(each) === lettersOf(given));
+  const nearest = lowered.includes(given) ? given : (swapped ?? closest(given, lowered));
+  const isNear = known.length > 0 && distance(given, nearest) <= edits;
   return isNear ? ` Did you mean "${known[lowered.indexOf(nearest)]}"?` : '';
 }
 

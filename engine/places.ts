@@ -8,6 +8,8 @@ export interface Site {
 }
 
 const OWN_FOLDER = dirname(fileURLToPath(import.meta.url));
+/** `at name (script:1:2)` or `at script:1:2`. The script's path may hold brackets of its own. */
+const FRAME = /^\s+at (?:async )?(?:[^(\n]*\((?=.*\)$))?(.+):(\d+):(\d+)\)?$/gm;
 const bundles = new Map<string, { folder: string; json: string; map?: SourceMap }>();
 
 /** Lets stack frames in the bundle called `name` be traced to the user's own files. */
@@ -35,9 +37,7 @@ function original(script: string, line: number, column: number): { file: string;
 }
 
 function userFrame(site: Site): { file: string; line: number } | undefined {
-  for (const [, script, line, column] of (site.stack ?? '').matchAll(
-    /^\s+at (?:async )?(?:[^(\n]*\()?(.+):(\d+):(\d+)\)?$/gm,
-  )) {
+  for (const [, script, line, column] of (site.stack ?? '').matchAll(FRAME)) {
     const frame = original(script, Number(line), Number(column));
     const isOurs = dirname(frame.file) === OWN_FOLDER;
     if (isAbsolute(frame.file) && !isOurs) return frame;

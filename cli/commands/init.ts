@@ -1,4 +1,4 @@
-import { constants, copyFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { onFile } from '../../engine/files.ts';
 import { example } from '../options.ts';
@@ -13,7 +13,8 @@ export function define(command: Command): void {
     .action((name: string, { json }: { json?: boolean }) => {
       const file = /\.m?ts$/.test(name) ? name : `${name}.ts`;
       const starter = new URL('../../scenarios/starter.ts', import.meta.url);
-      onFile('write', file, () => copyFileSync(starter, file, constants.COPYFILE_EXCL));
+      // A copy would be read-only wherever the install is.
+      onFile('write', file, () => writeFileSync(file, readFileSync(starter), { flag: 'wx' }));
       print(json, { file }, () => [`Wrote ${file}. Run it with: tickwire run ${/\s/.test(file) ? `'${file}'` : file}`]);
     });
 }
