@@ -6,6 +6,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { noticesFor } from './notices.mjs';
 
 process.chdir(fileURLToPath(new URL('.', import.meta.url)));
 const { values: flags } = parseArgs({ options: { types: { type: 'boolean' }, with: { type: 'string' } } });
@@ -15,7 +16,15 @@ const needed = Object.keys({ ...manifest.dependencies, ...manifest.devDependenci
 if (!needed.every((name) => existsSync(`node_modules/${name}`))) {
   execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: ['ignore', 2, 2] });
 }
-const { build } = await import('esbuild');
+const esbuild = await import('esbuild');
+
+const bundledFiles = [];
+async function build(options) {
+  const result = await esbuild.build({ ...options, metafile: true });
+  if (options.outdir.startsWith('.build')) return result;
+  for (const { inputs } of Object.values(result.metafile.outputs)) bundledFiles.push(...Object.keys(inputs));
+  return result;
+}
 
 const filesIn = (folder, pattern) =>
   readdirSync(folder, { recursive: true })
@@ -79,7 +88,7 @@ const asCommonJs = { format: 'cjs', splitting: false, banner: {}, write: false }
 const folders = ['dist', 'dist/cli', ...(flags.with ? [`.build/${flags.with}`] : [])];
 for (const folder of folders) rmSync(folder, { recursive: true, force: true });
 const [library, lazy] = await Promise.all([
-  build({ ...shared, entryPoints: entries, outdir: 'dist', external: allBut(alwaysBundled), metafile: true }),
+  build({ ...shared, entryPoints: entries, outdir: 'dist', external: allBut(alwaysBundled) }),
   // A `*-lazy.ts` is large and seldom needed. As CommonJS it can be loaded synchronously, on first use.
   build({ ...shared, ...asCommonJs, entryPoints: named(/-lazy\.ts$/), outdir: 'dist', minify: true }),
   build({ ...forTheCommand, entryPoints: ['cli/parts.ts'], outdir: 'dist/parts', banner: {} }),
@@ -131,6 +140,7 @@ for (const layer of layers) {
   const names = `export const { ${exports.join(', ')} } = await require('./launch.cjs').parts.${layer}();`;
   writeFileSync(`dist/cli/${layer}.js`, `${shared.banner.js}\n${names}\n`);
 }
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundledFiles));
 const warmUp = "require('./dist/cli/launch.cjs').warmUp()";
 execFileSync(process.execPath, ['--eval', warmUp], { stdio: ['ignore', 'ignore', 'inherit'] });
 
