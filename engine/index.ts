@@ -32,6 +32,15 @@ export { type Frame, observe, type StreamOptions, simulate } from './run/simulat
 export { Simulation, type Snapshot, type Values } from './run/simulation.ts';
 export type { Retune, Tuning } from './run/tuner.ts';
 export type { Verdict } from './run/verdicts.ts';
-export { changesOf, type DiagramContext, type Scenario, type ScenarioSpec, scenario, vary } from './scenario.ts';
+export {
+  changesOf,
+  type DiagramContext,
+  type Options,
+  type Params,
+  type Scenario,
+  type ScenarioSpec,
+  scenario,
+  vary,
+} from './scenario.ts';
 export { type Settings, withSettings } from './settings.ts';
 export { inUnit, type Quantity } from './units.ts';

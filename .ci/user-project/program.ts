@@ -1,7 +1,7 @@
 // A user's strict project: it must type-check against the installed declarations, and then run.
 import { deepStrictEqual, ok } from 'node:assert';
-import { lastValueFrom, map, Observable, toArray } from 'rxjs';
-import { defineBlock, feedback, op, run, scenario, simulate, vary } from 'tickwire';
+import { lastValueFrom, map, Observable, scan, toArray } from 'rxjs';
+import { defineBlock, feedback, fromOperator, op, run, scenario, simulate, vary } from 'tickwire';
 import { sweep } from 'tickwire/batch';
 import { gain, integrator, subtract } from 'tickwire/blocks';
 import { exportScenario } from 'tickwire/export';
@@ -24,6 +24,12 @@ const cruise = scenario({
     return { top: speed.pipe(peak) };
   },
 });
+
+export const operators = [
+  fromOperator(scan((top: number, value) => Math.max(top, value))),
+  fromOperator(map((value: number) => [value, -value])),
+  fromOperator(map((vector: number[]) => vector[0])),
+];
 
 export const misuses = scenario({
   params: { target: 0.3 },

@@ -58,7 +58,7 @@ export const fromFunction = (compute: (...input: number[]) => Sample, options: H
  * On a tick when it emits nothing, the last value is held. Runs on the `js` back end only.
  *
  * @example
- * speed.pipe(fromOperator(scan((top, value) => Math.max(top, value))))
+ * speed.pipe(fromOperator(scan((top: number, value) => Math.max(top, value))))
  */
 export function fromOperator<In extends Sample = number>(
   operator: OperatorFunction<In, Sample>,
