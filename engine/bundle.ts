@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -76,8 +76,9 @@ async function bundleWith(file: string, plugins: Plugin[]): Promise<{ code: stri
       plugins: [ourselves, addons, ...plugins],
     });
     const text = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
-    const inputs = Object.keys(metafile.inputs).filter((input) => !input.startsWith('required:'));
-    return { code: text('.js'), map: text('.map'), files: inputs.map((input) => resolve(folder, input)) };
+    // An input's name may end in its import attributes, or belong to no file.
+    const inputs = Object.keys(metafile.inputs).map((input) => resolve(folder, input.replace(/ with \{.*\}$/, '')));
+    return { code: text('.js'), map: text('.map'), files: inputs.filter(existsSync) };
   } catch (failure) {
     const [first] = (failure as BuildFailure).errors ?? [];
     const place = first?.location ? `${first.location.file}:${first.location.line}` : basename(file);

@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON object')
     .addHelpText('after', example('tickwire init cruise.ts'))
     .action((name: string, { json }: { json?: boolean }) => {
-      const file = /\.m?ts$/.test(name) ? name : `${name}.ts`;
+      const file = /\.m?[jt]s$/.test(name) ? name : `${name}.ts`;
       const starter = new URL('../../scenarios/starter.ts', import.meta.url);
       // A copy would be read-only wherever the install is.
       onFile('write', file, () => writeFileSync(file, readFileSync(starter), { flag: 'wx' }));

@@ -14,6 +14,12 @@ test('init writes a scenario that runs, and never replaces a file', () => {
   assert.is(readFileSync(join(cwd, 'mine.ts'), 'utf8'), 'my work');
 });
 
+test('init keeps a JavaScript name', () => {
+  const cwd = folderWith();
+  tickwire(['init', 'mine.js'], { cwd });
+  assertNear(tickwire(['run', 'mine.js', '--json'], { cwd }).json.final.speed, 0.3, 1e-3);
+});
+
 test('an output never replaces the scenario or a file that is read', () => {
   const files = {
     'log.csv': 'time,a,b\n0,1,2\n1,2,3\n',

@@ -59,6 +59,17 @@ test('a CommonJS scenario runs, and sweeps on threads', () => {
   assert.is(json.signals.y.max, 14);
 });
 
+test('a sweep to a file reads the sources of a scenario that imports JSON in both ways', () => {
+  const cwd = folderWith({
+    'data.json': '3',
+    'main.ts': `import a from './data.json' with { type: 'json' }; import b from './data.json';
+      import { fromFunction, scenario } from 'tickwire';
+      export default scenario({ params: { k: 1 }, diagram: ({ params }) => ({ y: params.k.pipe(fromFunction((k) => a * b * k)) }) });`,
+  });
+  const { json, stderr } = tickwire('sweep main.ts --vary k=1,2 --ticks 1 --out y.csv --json'.split(' '), { cwd });
+  assert.is(json.signals?.y.max, 18, stderr);
+});
+
 testWith('cc')('a package loads its compiled addon', () => {
   const cwd = folderWith({
     'main.ts': logging("import value from 'addon';"),
