@@ -33,6 +33,12 @@ export function paramValue(name: string, value: unknown, unit: string | undefine
   return unit === undefined ? readQuantity(value as Quantity, what).value : inUnit(value as Quantity, unit, what);
 }
 
+/** A value for something that results give in `unit`. A bare number is in that unit already, even a charge. */
+export function inHeldUnit(quantity: Quantity, unit: string | undefined, what: string): number {
+  const given = readQuantity(quantity, what);
+  return unit === undefined || given.unit === undefined ? given.value : inUnit(quantity, unit, what);
+}
+
 function asParam(name: string, value: unknown, old: Quantity): Quantity {
   const { unit } = readQuantity(old, `Parameter "${name}"`);
   const number = paramValue(name, value, unit);

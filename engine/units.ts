@@ -12,6 +12,8 @@ const WORKING_UNITS = `s m m/s A V ${CHARGE} W J m/s^2 rad rad/s Hz kg N ohm H F
 
 let parseWithMathjs: ((text: string) => Unit) | undefined;
 const parsed = new Map<string, Unit | undefined>();
+/** A stream of retunes or a table of cases brings new texts without end. */
+const MOST_PARSED = 4096;
 
 const SYMBOLS: Record<string, string> = { μ: 'u', Ω: 'ohm', '°': 'deg', '·': ' ', '⋅': ' ', '−': '-' };
 
@@ -27,6 +29,7 @@ const spelt = (text: string): string =>
 function tryParse(text: string): Unit | undefined {
   if (!parsed.has(text)) {
     parseWithMathjs ??= unitParser();
+    if (parsed.size === MOST_PARSED) parsed.clear();
     try {
       parsed.set(text, parseWithMathjs(spelt(text)));
     } catch {

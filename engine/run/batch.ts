@@ -76,6 +76,7 @@ export class Batch {
     while (done < runs && (isFew || !this.native)) {
       const one = cases.subarray(done * caseWidth, (done + 1) * caseWidth);
       const simulation = this.runAlone(one, ticks, runs - done, deadline);
+      this.single?.close();
       if (!simulation && performance.now() > deadline) return results.subarray(0, done * resultWidth);
       if (!simulation) break;
       results[done * resultWidth + RESULT_TICKS] = simulation.ticks;

@@ -32,7 +32,9 @@ export class Feeds {
     // The sources that pace the run come last, so that the others are there for its first tick.
     for (const inlet of this.inlets.toSorted((a, b) => Number(a.isQueued) - Number(b.isQueued))) {
       const next = (value: Sample): void => {
-        inlet.waiting[inlet.isQueued ? inlet.waiting.length : 0] = value;
+        // A source may fill the same array again while this value waits.
+        const kept = (value as number[])?.slice?.() ?? value;
+        inlet.waiting[inlet.isQueued ? inlet.waiting.length : 0] = kept;
         onChange();
       };
       const complete = (): void => {

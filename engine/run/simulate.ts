@@ -59,6 +59,7 @@ function stream<T>(
     const { program, compiled } = simulation;
     const itemOf = makerFor(program);
     return new Observable<T>((subscriber) => {
+      subscriber.add(() => simulation.close());
       let retunesSeen = 0;
       const emit = ({ firstTick, count, width, numbers }: Rows): void => {
         for (let row = 0; row < count && !subscriber.closed; row++) {

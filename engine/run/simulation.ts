@@ -29,6 +29,8 @@ export interface Snapshot {
   /** A hash of the program, so that it is never restored into another. */
   readonly program: string;
   readonly state: Float64Array;
+  /** The last tick's status and signals, for a run that has no tick left. */
+  readonly lastTick: Float64Array;
 }
 
 /** Reads ports from a row whose first number is that of slot `firstSlot`. */
@@ -195,17 +197,23 @@ export class Simulation {
 
   snapshot(): Snapshot {
     refuseHidden(this.compiled, 'A snapshot');
-    return { program: this.identity, state: this.state.slice() };
+    const lastTick = this.stepper.memory.slice(this.program.stateSize, scratchStart(this.program));
+    // A tick that faulted left the state untouched, and is tried again.
+    if (this.status === FAULTED) lastTick[0] = 0;
+    return { program: this.identity, state: this.state.slice(), lastTick };
   }
 
-  restore({ program, state }: Snapshot): void {
+  restore({ program, state, lastTick }: Snapshot): void {
     refuseHidden(this.compiled, 'A snapshot');
+    if (!(state?.length > 0 && lastTick?.length > 0))
+      throw new InputError('This is not a snapshot. JSON loses its arrays, so store one with serialize() of node:v8.');
     if (program !== this.identity || state.length !== this.program.stateSize) {
       throw new InputError(
-        'This snapshot was taken from another diagram. Restore it into the scenario and options that made it.',
+        'This snapshot was taken from another diagram. Restore it with the scenario, the options and the watched signals that made it.',
       );
     }
     this.stepper.memory.fill(0).set(state);
+    this.stepper.memory.set(lastTick, state.length);
     this.tuner.rewind(this.ticks);
     this.stepper.prepare();
   }

@@ -1,7 +1,7 @@
 import { type Patch, produceWithPatches } from 'immer';
 import { FIRST_PARAM_SLOT, type Program, TICK_SLOT } from '../compile/program.ts';
 import { InputError, indexNamed, wholeNumber } from '../errors.ts';
-import { paramValue } from '../settings.ts';
+import { inHeldUnit } from '../settings.ts';
 import type { Quantity } from '../units.ts';
 
 /** New values by name, or an immer recipe that changes `draft.params`. */
@@ -47,6 +47,10 @@ export class Tuner {
 
   request(tuning: Tuning, memory: Float64Array, tick: number): void {
     const params = Object.fromEntries(this.params.map(({ name }, index) => [name, memory[FIRST_PARAM_SLOT + index]]));
+    // What already waits for that tick comes first, so this change must be told from those values.
+    const place = this.waiting.findLastIndex((retune) => retune.tick > tick) + 1;
+    for (const { patches } of this.waiting.slice(place).reverse())
+      for (const patch of patches) params[patch.path[1]] = this.read(patch).value;
     const [, changes] = produceWithPatches({ params }, (draft) => {
       if (typeof tuning === 'function') tuning(draft);
       else Object.assign(draft.params, tuning);
@@ -56,7 +60,6 @@ export class Tuner {
       [Infinity, -Infinity].includes(patch.value) ? { ...patch, value: String(patch.value) } : patch,
     );
     for (const patch of patches) this.read(patch);
-    const place = this.waiting.findLastIndex((retune) => retune.tick > tick) + 1;
     if (patches.length > 0) this.waiting.splice(place, 0, { tick, patches });
   }
 
@@ -81,6 +84,7 @@ export class Tuner {
       throw new InputError('A retune can only set parameters, one by one. Anything else shapes the diagram.');
     const name = String(patch.path[1]);
     const index = indexNamed('parameter', name, this.params);
-    return { slot: FIRST_PARAM_SLOT + index, value: paramValue(name, patch.value, this.params[index].unit) };
+    const value = inHeldUnit(patch.value, this.params[index].unit, `Parameter "${name}"`);
+    return { slot: FIRST_PARAM_SLOT + index, value };
   }
 }

@@ -81,4 +81,28 @@ test('a retune from inside a tick waits for the next', () => {
   assert.equal([[...log], simulation.retunes[0].tick], [[1, 1, 10], 2]);
 });
 
+test('a charge is retuned in mAh, by a recipe or a bare number', () => {
+  const simulation = start(
+    scenario({ params: { capacity: '1 Ah' }, diagram: ({ params }) => ({ y: params.capacity }) }),
+  );
+  const seen = [(draft) => (draft.params.capacity *= 2), { capacity: 300 }, { capacity: '0.5 Ah' }].map((tuning) => {
+    simulation.retune(tuning);
+    simulation.advance();
+    return simulation.values.y;
+  });
+  assert.equal(seen, [2000, 300, 500]);
+});
+
+test('retunes that a block asks for in one tick build on each other', () => {
+  const ask = (k) => {
+    for (const tuning of [{ k: 5 }, (draft) => (draft.params.k *= 2)]) simulation.retune(tuning);
+    return k;
+  };
+  const simulation = start(
+    scenario({ params: { k: 1 }, diagram: ({ params }) => ({ y: params.k.pipe(fromFunction(ask)) }) }),
+  );
+  simulation.advance(2);
+  assert.is(simulation.values.y, 10);
+});
+
 test.run();

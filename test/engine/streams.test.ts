@@ -180,4 +180,13 @@ test('a run never takes over code whose constants differ, if only in the sign of
   }
 });
 
+test('a source may fill one array again and again', async () => {
+  const buffer = [0, 0];
+  const refilled = range(1, 3).pipe(map((value) => buffer.fill(value)));
+  const paired = logging(() =>
+    sum(fromObservable(refilled, { take: 'each', width: 2 }), fromObservable(of(10, 20, 30), { take: 'each' })),
+  );
+  assert.equal((await all(observe(paired, 'y'))).flat(), [11, 11, 22, 22, 33, 33]);
+});
+
 test.run();
