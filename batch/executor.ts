@@ -1,7 +1,7 @@
 import { toolchain } from '../engine/backends/toolchain.ts';
 import { type Compiled, isData, refuseHidden } from '../engine/compile/compile.ts';
-import { changesOf, type Scenario, type Settings } from '../engine/index.ts';
-import { sourceFilesOf } from '../engine/load.ts';
+import type { Scenario, Settings } from '../engine/index.ts';
+import { isUnchanged, originOf } from '../engine/load.ts';
 import { ifAvailable } from '../engine/run/backend.ts';
 import { type Batch, type Forecast, RESULT_VALUES } from '../engine/run/batch.ts';
 import { startThreads, threadCount, withoutThreads } from '../engine/threads.ts';
@@ -58,10 +58,10 @@ function forThreads(
   set?: Settings,
 ): Pick<WorkerSetup, 'reload'> | undefined {
   if ([...compiled.values()].every(isData)) return {};
-  const [file] = sourceFilesOf(scenario);
+  const origin = originOf(scenario);
   const settings = new Map([...shaping].map(([key, values]) => [key, { ...set, ...values }]));
   const arePlain = [...settings.values()].flatMap(Object.values).every((value) => Object(value) !== value);
-  return file && arePlain && changesOf(scenario).length === 0 ? { reload: { file, settings } } : undefined;
+  return origin && arePlain && isUnchanged(origin) ? { reload: { origin, settings } } : undefined;
 }
 
 /** Runs the first runs here, on `js`, for a moment. Returns where it got to, and what a run takes. */

@@ -9,6 +9,7 @@ import { type Design, type Factor, levelAt, sharedNumbers } from './design.ts';
 import { isParam } from './range.ts';
 import {
   type CommonOptions,
+  distinct,
   labelsOf,
   MOST_VARIANTS,
   refuseSetAndVaried,
@@ -73,11 +74,10 @@ export function variantKey(factors: readonly JobFactor[], point: number): number
 function forWorkers(scenario: Scenario, { name, levels, stride }: Factor): JobFactor {
   if (isParam(scenario, name))
     return { name, stride, levels: levels as Float64Array, place: 1 + Object.keys(scenario.params).indexOf(name) };
-  const indexes = new Map<unknown, number>();
-  for (const level of Array.from(levels)) if (!indexes.has(level)) indexes.set(level, indexes.size);
-  if (indexes.size > MOST_VARIANTS) throw tooManyVariants();
-  const codes = sharedNumbers(levels.length, (index) => indexes.get(levels[index]) as number);
-  return { name, stride, levels: codes, labels: labelsOf(name, [...indexes.keys()]) };
+  const { levels: values, indexes } = distinct(levels);
+  if (values.length > MOST_VARIANTS) throw tooManyVariants();
+  const codes = sharedNumbers(levels.length, (index) => indexes[index]);
+  return { name, stride, levels: codes, labels: labelsOf(name, values) };
 }
 
 function shapingOf(varied: readonly Factor[], factors: readonly JobFactor[], points: number): Map<number, Settings> {

@@ -6,7 +6,7 @@ import { tickClock } from '../engine/time.ts';
 import { percentile } from './statistics.ts';
 import type { Variant } from './variants.ts';
 
-/** One number that sums up the runs of a point: `used` or `mean(used)`, `median(used)`, `p95(used)`. */
+/** One number that sums up the runs of a point: `used` or `mean(used)`, `median(used)`, `p95(used)`, `max(used)`. */
 export interface Measure {
   /** Its column in a row of results, or for a parameter its place in a case. */
   readonly column: number;
@@ -16,7 +16,8 @@ export interface Measure {
   readonly unit?: string;
 }
 
-export const STATISTIC = String.raw`mean|median|p\d+(?:\.\d+)?`;
+export const STATISTIC = String.raw`mean|median|min|max|p\d+(?:\.\d+)?`;
+const NAMED_PERCENTS: Record<string, number> = { min: 0, median: 50, max: 100 };
 
 /** Everything that can be measured. A signal hides `time`, `ticks` or a parameter of its name. */
 function measurable({ outputs, params }: Program): Map<string, Measure> {
@@ -38,7 +39,7 @@ export function measureOf(text: string, program: Program): Measure {
   const measure = known.get(name);
   if (!measure) throw unknownName('signal', name, [...known.keys()]);
   if (statistic === 'mean') return measure;
-  const percent = statistic === 'median' ? 50 : Number(statistic.slice(1));
+  const percent = NAMED_PERCENTS[statistic] ?? Number(statistic.slice(1));
   if (percent > 100) throw new InputError(`"${text}" asks for a percentile above 100.`);
   return { ...measure, percent };
 }

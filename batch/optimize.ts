@@ -1,6 +1,7 @@
 import { checkSettings, choose, InputError, wholeNumber } from '../engine/errors.ts';
-import type { Scenario } from '../engine/index.ts';
+import type { Quantity, Scenario } from '../engine/index.ts';
 import { LAST_SEED } from '../engine/run/simulation.ts';
+import { inHeldUnit } from '../engine/settings.ts';
 import { PLACE_SETTINGS, type PlaceOptions } from './executor.ts';
 import { hashOf } from './hashes.ts';
 import { randomFrom } from './random.ts';
@@ -9,7 +10,7 @@ import { type Identity, OUT_SETTINGS, type OutOptions, withRowFile } from './res
 import { byMerit, type Candidate, type Genes, isFeasible, type Score, type Search } from './search/candidate.ts';
 import { cmaEs } from './search/cma-es.ts';
 import { genetic, nsga2 } from './search/genetic.ts';
-import { Journal, journalHeader } from './search/journal.ts';
+import { Journal, journalColumns } from './search/journal.ts';
 import { commonFront, compromise } from './search/pareto.ts';
 import { type Aim, Problem, type ProblemOptions } from './search/problem.ts';
 import { Scorer } from './search/scorer.ts';
@@ -28,8 +29,8 @@ export interface OptimizeOptions extends ProblemOptions, PlaceOptions, OutOption
   /** The search ends with the generation that reaches this many candidates, if it has not converged before. */
   evaluations?: number;
   population?: number;
-  /** With one aim: a value that is good enough to stop at. */
-  target?: number;
+  /** With one aim: a value that is good enough to stop at. A bare number is in the aim's unit. */
+  target?: Quantity;
   /** Counts candidates against the budget. */
   onProgress?: (done: number, budget: number) => void;
 }
@@ -128,7 +129,7 @@ function planOf({ aims, variables, isNoisy }: Problem, options: OptimizeOptions)
     seeds,
     budget: wholeNumber('The number of evaluations', options.evaluations ?? usual, 1),
     population,
-    target,
+    target: target === undefined ? undefined : inHeldUnit(target, aims[0].unit, 'The target'),
   };
 }
 
@@ -222,13 +223,12 @@ export async function optimize(scenario: Scenario, options: OptimizeOptions): Pr
   const problem = new Problem(scenario, checkSettings('optimize', options, OPTIMIZE_SETTINGS));
   const plan = planOf(problem, options);
   const scorer = new Scorer(problem, options);
-  const header = options.out === undefined ? '' : journalHeader(problem);
   const units = problem.variables.flatMap(({ name }) =>
     isParam(scenario, name) && paramUnit(scenario, name) ? [[name, paramUnit(scenario, name)]] : [],
   );
   return withRowFile(
     options,
-    header,
+    journalColumns(problem),
     () => identityOf(problem, plan, options),
     async (file) => {
       const journal = new Journal(problem, (points) => scorer.score(points, plan.seed, plan.seeds), file);

@@ -15,6 +15,7 @@ import {
 import { StringDecoder } from 'node:string_decoder';
 import { InputError } from '../engine/errors.ts';
 import { onFile, PartialFile, readText, replaceable, writeWhole } from '../engine/files.ts';
+import { csvHeader } from '../engine/run/csv.ts';
 
 export interface OutOptions {
   /** A CSV file for the results. Work that was interrupted goes on from what `out.partial` holds. */
@@ -178,11 +179,12 @@ function open(path: string, identity: Identity, overwrite: boolean): RowFile {
 /** Does `work` with the file that `out` names, if any. The file takes that name only once the work has ended well. */
 export async function withRowFile<T>(
   { out, overwrite = false, signal }: OutOptions,
-  header: string,
+  columns: readonly string[],
   identity: () => Identity,
   work: (file?: RowFile) => Promise<T>,
 ): Promise<T> {
   if (out === undefined) return work();
+  const header = csvHeader(columns);
   const file = onFile('write', out, () => open(out, identity(), overwrite));
   let result: T;
   try {

@@ -1,3 +1,5 @@
+import { tidy } from '../engine/tidy.ts';
+
 export interface Moments {
   readonly mean: number;
   readonly std: number;
@@ -36,7 +38,7 @@ export class RunningMoments {
 
 /** The least value that at least `percent` of the values stay within, by Hoare's selection. It reorders them. */
 export function percentile(values: Float64Array, percent: number): number {
-  const rank = Math.max(0, Math.ceil((percent * values.length) / 100) - 1);
+  const rank = Math.max(0, Math.ceil(tidy((percent * values.length) / 100)) - 1);
   for (let low = 0, high = values.length - 1; low < high; ) {
     // An irrational step keeps a sweep's regular patterns from always giving a poor pivot.
     const pivot = values[low + Math.floor((high - low) * (((low + high) * Math.SQRT2) % 1))];

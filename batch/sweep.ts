@@ -1,7 +1,6 @@
 import { checkSettings } from '../engine/errors.ts';
 import { run, type Scenario, type Settings } from '../engine/index.ts';
 import { RESULT_STATUS, RESULT_TICKS, RESULT_VALUES } from '../engine/run/batch.ts';
-import { csvHeader } from '../engine/run/csv.ts';
 import type { Outcome } from '../engine/run/outcome.ts';
 import { unitsOf } from '../engine/run/result.ts';
 import { type Values, valuesOf } from '../engine/run/simulation.ts';
@@ -129,7 +128,7 @@ export async function sweep(scenario: Scenario, options: SweepOptions = {}): Pro
   checkSettings('sweep', options, SWEEP_SETTINGS);
   const prepared = prepareJob(scenario, designOf(scenario, options), options);
   const { job } = prepared;
-  const header = csvHeader(['run', 'seed', ...job.factors.map(({ name }) => name), 'ticks', 'stopped', ...job.signals]);
+  const columns = ['run', 'seed', ...job.factors.map(({ name }) => name), 'ticks', 'stopped', ...job.signals];
   const tally = new Tally(job);
   const take = (results: Results): void => {
     tally.add(results);
@@ -138,7 +137,7 @@ export async function sweep(scenario: Scenario, options: SweepOptions = {}): Pro
   };
   await withRowFile(
     options,
-    header,
+    columns,
     () => identityOf(scenario, prepared, options.set),
     async (file) => {
       if (file) for (const results of recoverRows(job, file)) take(results);

@@ -7,7 +7,14 @@ import { onFile } from './files.ts';
 import { placeOf, registerSourceMap, type Site } from './places.ts';
 import type { Scenario } from './scenario.ts';
 
+/** The files that a scenario came from, its own first, as they were when it was loaded. */
+export interface Origin {
+  readonly files: readonly string[];
+  readonly stamps: string;
+}
+
 const sources = new WeakMap<Scenario['diagram'], readonly string[]>();
+const origins = new WeakMap<Scenario, Origin>();
 let loads = 0;
 
 function refuseUnlessFile(path: string): void {
@@ -39,6 +46,12 @@ export async function loadDefaultExport(path: string): Promise<{ value: unknown;
   return { value: loaded.default, files: [file, ...files.filter((other) => other !== file)] };
 }
 
+const stampsOf = (files: readonly string[]): string =>
+  files
+    .map((file) => statSync(file, { throwIfNoEntry: false }))
+    .map((stats) => `${stats?.size} ${stats?.mtimeMs}`)
+    .join();
+
 /** Loads a TypeScript or JavaScript file whose default export is a scenario. */
 export async function loadScenario(path: string): Promise<Scenario> {
   const { value, files } = await loadDefaultExport(path);
@@ -47,8 +60,14 @@ export async function loadScenario(path: string): Promise<Scenario> {
     throw new InputError(`${basename(path)} exports no scenario. End it with: export default scenario({ … })`);
   }
   sources.set(loaded.diagram, files);
+  origins.set(loaded, { files, stamps: stampsOf(files) });
   return loaded;
 }
 
 /** The file that a scenario, or any variant of it, was loaded from, then the files that it imports. */
 export const sourceFilesOf = (scenario: Scenario): readonly string[] => sources.get(scenario.diagram) ?? [];
+
+/** Only for the very scenario that a file exported: loading the file again would not give a variant of it. */
+export const originOf = (scenario: Scenario): Origin | undefined => origins.get(scenario);
+
+export const isUnchanged = ({ files, stamps }: Origin): boolean => stampsOf(files) === stamps;

@@ -1,4 +1,3 @@
-import { csvHeader } from '../../engine/run/csv.ts';
 import type { RowFile } from '../resumable.ts';
 import { labelField, writtenNumber } from '../rows.ts';
 import type { Score } from './candidate.ts';
@@ -6,10 +5,10 @@ import type { Problem } from './problem.ts';
 
 type Point = readonly number[];
 
-export const journalHeader = ({ variables, aims }: Problem): string => {
+export const journalColumns = ({ variables, aims }: Problem): string[] => {
   const varied = variables.map(({ name }) => name);
   const aimed = aims.map(({ name }) => (varied.includes(name) ? `mean(${name})` : name));
-  return csvHeader(['evaluation', 'generation', ...varied, ...aimed, 'failed', 'violation']);
+  return ['evaluation', 'generation', ...varied, ...aimed, 'failed', 'violation'];
 };
 
 /**

@@ -16,6 +16,15 @@ const NAME = String.raw`[\p{L}_][\p{L}\d_]*(?:\.[\p{L}_][\p{L}\d_]*)*(?:\[\d+\])
 const NUMBER = String.raw`\d+\.?\d*(?:[eE][-+]?\d+)?`;
 const WORDS = ['and', 'or', 'not', 'xor', 'mod', 'pi', 'true', 'false'];
 
+/** `max(abs(y))` reads as the worst over the seeds, but would be the greatest of one number, the mean. */
+function refuseLoneExtreme(formula: string): void {
+  for (let rest = formula, before = ''; rest !== before; ) {
+    const [, name] = /\b(min|max)\s*\([^(),]*\)/.exec(rest) ?? [];
+    if (name) throw new InputError(`${name}() over the seeds takes a name alone. Log that quantity as a signal.`);
+    [before, rest] = [rest, rest.replace(/\([^()]*\)/, '#')];
+  }
+}
+
 /** Reads a condition such as `p95(used) < 300 and time < 60`. The `expression` block does the arithmetic. */
 export function requirementOf(text: string, program: Program): Requirement {
   const measures: Measure[] = [];
@@ -26,6 +35,7 @@ export function requirementOf(text: string, program: Program): Requirement {
         ? found
         : ` x${measures.push(measureOf(found, program)) - 1} `,
     );
+    refuseLoneExtreme(formula);
     const sides = formula.split(/[<>]=?|[=!]=/);
     if (sides.length === 1) throw new InputError("It needs a comparison, as in 'used < 300'.");
     // Only a lone comparison has a distance to show a search the way.
@@ -49,9 +59,17 @@ export function requirementOf(text: string, program: Program): Requirement {
   }
 }
 
-/** Cuts a plain `a and b` in two, so that each part has its own distance. */
+const isBalanced = (part: string): boolean => part.split('(').length === part.split(')').length;
+
+/** `a < b < c` as `a < b` and `b < c`. */
+function links(text: string): string[] {
+  const pieces = text.split(/([<>]=?)/);
+  if (pieces.length !== 5 || !pieces.every(isBalanced) || /\bnot\b|[=!]=/.test(text)) return [text];
+  return [pieces.slice(0, 3), pieces.slice(2)].map((link) => link.join('').trim());
+}
+
+/** Cuts a plain `a and b`, or `a < b < c`, in two, so that each part has its own distance. */
 export function conjuncts(text: string): string[] {
   const parts = text.split(/\band\b|&&/).map((part) => part.trim());
-  const isBalanced = (part: string): boolean => part.split('(').length === part.split(')').length;
-  return parts.every(isBalanced) && !/\bx?or\b|\?/.test(text) ? parts : [text];
+  return parts.every(isBalanced) && !/\bx?or\b|\?/.test(text) ? parts.flatMap(links) : [text];
 }

@@ -4,7 +4,7 @@ import { paramValue, withSettings } from '../../engine/settings.ts';
 import { parseNumber } from '../../engine/units.ts';
 import { isContinuous, levelsOf } from '../design.ts';
 import { type Choices, isParam, isRange, paramUnit, Span } from '../range.ts';
-import { labelsOf } from '../variants.ts';
+import { distinct, labelsOf } from '../variants.ts';
 
 /** A name that a search may change. Its setting is a parameter's number, or else an index into `levels`. */
 export interface Variable {
@@ -44,7 +44,7 @@ export function variableOf(scenario: Scenario, name: string, choices: Choices): 
       `"${name}" shapes the diagram, so each value of it is compiled apart. Give its range a count, as in from:to:16, or make it a param.`,
     );
   }
-  const levels = [...new Set(Array.from(levelsOf(scenario, name, choices)))];
+  const { levels } = distinct(levelsOf(scenario, name, choices));
   const labels = place ? [] : labelsOf(name, levels);
   const indexAt = (gene: number): number => Math.min(levels.length - 1, Math.floor(gene * levels.length));
   return {

@@ -16,7 +16,7 @@ interface OptimizeFlags extends BatchFlags, ViewFlags {
   method?: Method;
   evaluations?: number;
   population?: number;
-  target?: number;
+  target?: string;
 }
 
 const FRONT_ROWS = 12;
@@ -86,7 +86,7 @@ export function define(command: Command): void {
     .option('--seeds <n>', 'seeds for each candidate (default: 32 if the diagram is random, else 1)', numberArgument)
     .option('--evaluations <n>', 'stop after about this many candidates', numberArgument)
     .option('--population <n>', 'candidates in a generation', numberArgument)
-    .option('--target <value>', 'stop at a value this good', numberArgument)
+    .option('--target <value>', 'stop at a value this good')
     .addHelpText(
       'after',
       example(

@@ -9,6 +9,7 @@ import type { Scenario } from '../scenario.ts';
 import { ticksWithin } from '../time.ts';
 import { lower } from './lower.ts';
 import { columnsOf, type Program } from './program.ts';
+import { renewed } from './renewed.ts';
 
 export interface CompileOptions {
   /** Sensors or actuators whose values are written from outside, in place of what the diagram computes. */
@@ -58,12 +59,14 @@ function findSignal({ trace, logged }: Traced, name: string): Value {
 }
 
 /** Traces a scenario and lowers it to a program. */
-export const compile = (scenario: Scenario, options: CompileOptions = {}): Compiled =>
-  compileTraced(
-    scenario,
-    traceScenario(scenario, new Set([...(options.feed ?? []), ...(options.switched ?? []).map(switchOf)])),
-    options,
-  );
+export function compile(scenario: Scenario, options: CompileOptions = {}): Compiled {
+  const fed = new Set([...(options.feed ?? []), ...(options.switched ?? []).map(switchOf)]);
+  const compiled = compileTraced(scenario, traceScenario(scenario, fed), options);
+  // Observable sources stay those of this trace, and a JavaScript block may share a variable with one.
+  if (compiled.feeds.length > 0) return compiled;
+  const traceAgain = (): Host[] => traceScenario(scenario, fed).trace.hostCalls.map(({ ref }) => ref as Host);
+  return { ...compiled, hosts: renewed(compiled.hosts, traceAgain) };
+}
 
 export function compileTraced(
   scenario: Scenario,

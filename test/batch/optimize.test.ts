@@ -167,4 +167,28 @@ test('an evaluator gives what run gives, for nested or flat rows, and marks fail
   await assertRefused(() => evaluate([[1, 2]]), /needs 1 number/);
 });
 
+test('max and min are taken over the seeds', async () => {
+  const noisy = formula({ x: 0 }, { y: 'x + n' });
+  const draws = [];
+  for (let seed = 0; seed < 8; seed++) draws.push((await run(noisy, { seed })).final.y);
+  const search = (options) => optimize(noisy, { over: { x: range(-9, 9) }, seeds: 8, ...options });
+  assertNear((await search({ maximize: 'x', require: 'max(y) < 1' })).best.x, 1 - Math.max(...draws), 1e-6);
+  assertNear((await search({ minimize: 'x', require: 'min(y) > 1' })).best.x, 1 - Math.min(...draws), 1e-6);
+  assertNear((await search({ maximize: 'x', require: 'max(abs(x), 2) < 3' })).best.x, 3, 1e-6);
+  await assertRefused(() => search({ maximize: 'x', require: 'max(abs(y)) < 1' }), /takes a name alone/);
+});
+
+test('a chain of comparisons leads the search into a narrow band', async () => {
+  const options = { maximize: 'y', over: { x: range(-1000, 1000) }, require: '7 < x < 7.001', seeds: 1 };
+  assertNear((await optimize(formula({ x: 0 }, { y: 'x' }), options)).best.x, 7.001, 1e-5);
+});
+
+test("a target is read in the aim's unit", async () => {
+  const length = scenario({ params: { x: '0 m' }, diagram: ({ params }) => ({ y: params.x }) });
+  const search = (target) => optimize(length, { ticks: 1, maximize: 'y', over: { x: range(0, 1) }, target });
+  const { ended, value } = await search('90 cm');
+  assert.equal([ended, value >= 0.9], ['target', true]);
+  await assertRefused(() => search('2 s'), /cannot be given in m/);
+});
+
 test.run();

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { scenario } from 'tickwire';
 import { linspace, sweep } from 'tickwire/batch';
-import { constant, noise, product, sum } from 'tickwire/blocks';
+import { constant, convert, noise, product, sum } from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { randomFrom } from '../../batch/random.ts';
@@ -170,6 +170,57 @@ test('beyond its memory the summary samples for quantiles, says so, and keeps th
   assert.is(quantileSample, 10_000);
   assertNear([mean, min, max], [0.5, 0, 1]);
   assertNear([median, p95], [0.5, 0.95], 0.015);
+});
+
+test('lists and records are labelled and grouped by what they hold', async () => {
+  const placed = scenario({
+    tick: 1,
+    duration: 1,
+    options: { cell: [0, 0], gains: { kp: 1 } },
+    diagram: ({ options }) => ({ y: constant(options.cell[0] * options.gains.kp) }),
+  });
+  const cases = [3, 5, 3].map((x) => ({ cell: [x, 1] }));
+  const { combinations } = await sweep(placed, { cases, vary: { gains: [{ kp: 2 }] } });
+  assert.equal(
+    combinations.map(({ varied, runs, signals }) => [varied.cell, varied.gains, runs, signals.y.mean]),
+    [
+      ['[3,1]', '{"kp":2}', 2, 6],
+      ['[5,1]', '{"kp":2}', 1, 10],
+    ],
+  );
+});
+
+test('variants that log a signal in different units are refused', () => {
+  const current = scenario({
+    params: { i: '1 A' },
+    options: { unit: 'A' },
+    diagram: ({ params, options }) => ({ y: params.i.pipe(convert(options.unit)) }),
+  });
+  return assertRefused(() => sweep(current, { ticks: 1, vary: { unit: ['A', 'mA'] } }), /"y" in A and in mA/);
+});
+
+test('a varied duration sets the length of each run, and is refused beside another length', async () => {
+  const vary = { duration: ['2 s', '3 s'] };
+  assert.equal(
+    (await rowsOf({ vary })).map(({ ticks }) => ticks),
+    [2, 3],
+  );
+  await assertRefused(() => rowsOf({ vary, duration: '5 s' }), /"duration" is varied/);
+});
+
+test('a varied name may also be logged where there is no file', async () => {
+  const echo = scenario({ params: { x: 0 }, diagram: ({ params }) => ({ x: params.x }) });
+  assert.is((await sweep(echo, { ticks: 1, vary: { x: [1, 3] } })).signals.x.mean, 2);
+});
+
+test('a percentile with a fraction has its exact rank', () => {
+  assert.is(
+    percentile(
+      Float64Array.from({ length: 1500 }, (_, index) => index + 1),
+      2.2,
+    ),
+    33,
+  );
 });
 
 test.run();
