@@ -110,7 +110,9 @@ export class Table {
 
   constructor(
     readonly path: string,
-    private readonly options: TableOptions = {},
+    private readonly options: TableOptions & {
+      /** For a table whose rows may go by such names. */ keepsTotals?: boolean;
+    } = {},
   ) {
     if (options.decimal !== undefined) choose('decimal mark', options.decimal, { '.': 0, ',': 0 });
     const text = readText(path, LIMIT_MEGABYTES).replace(/\r+\n?/g, '\n');
@@ -122,7 +124,8 @@ export class Table {
         `${path}, line ${this.lineOf(data[errors[0].row ?? 0])}: a quote is not closed where its cell ends.`,
       );
     const { start, headings } = layoutOf(data.slice(0, SAMPLE));
-    this.rows = withoutSummaries(data.filter((row, index) => index >= start && filled(row) > 0 && !isComment(row)));
+    const rows = data.filter((row, index) => index >= start && filled(row) > 0 && !isComment(row));
+    this.rows = options.keepsTotals ? rows : withoutSummaries(rows);
     if (this.rows.length === 0) throw new InputError(`${path} has no rows of data.`);
     this.checkDelimiter();
     const names = options.columns ?? headings;

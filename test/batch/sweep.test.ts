@@ -120,6 +120,7 @@ test("a table's notes are left out, but a row of totals or a misspelt heading is
     rows.map(({ final }) => final.y),
     [3, 4],
   );
+  assert.is((await from('Case,x\nsum,1\nb,2')).length, 2);
   for (const text of ['Case,x\na,1\nb,2\nTotal,3', ',x\n1,1\n2,2\nAverage,1.5', 'x,slope\n1,1\n2,2\nTOTAL:,3'])
     await assertRefused(() => from(text), /line 4.*sum up others/);
   await assertRefused(() => from('x,slop\n1,2'), /Did you mean "slope"/);
