@@ -28,7 +28,10 @@ function refuseTotals(table: Table, column: number, isNote: boolean): void {
 /** A column for each name of a CSV file that has a case in each row. A parameter's column holds its numbers. */
 export function readCases(scenario: Scenario, path: string, decimal?: DecimalMark): [string, (number | string)[]][] {
   const table = new Table(path, { decimal, keepsTotals: true });
-  const known = [...Object.keys({ ...scenario.params, ...scenario.options }), 'floor', 'robot', 'map', 'seed'];
+  const known = [
+    ...Object.keys({ ...scenario.params, ...scenario.options }),
+    ...'floor robot map tick duration seed'.split(' '),
+  ];
   const names: string[] = [];
   const isNote = table.headings.map(
     (heading) =>

@@ -1,11 +1,23 @@
 import type { Choices } from '../batch/range.ts';
 import { InputError } from '../engine/errors.ts';
 
+/** Splits at the commas that no brackets enclose. */
+function itemsOf(text: string): string[] {
+  const items = [''];
+  let depth = 0;
+  for (const character of text) {
+    depth += Number(character === '[') - Number(character === ']');
+    if (character === ',' && depth <= 0) items.push('');
+    else items[items.length - 1] += character;
+  }
+  return items;
+}
+
 /** Reads `from:to`, `from:to:count`, either with `:log`, or a list such as `carpet,hard-floor` or `[1,2],[3,4]`. */
 function parseOne(name: string, text: string): Choices {
   const parts = text.split(':').map((part) => part.trim());
   if (parts.length === 1 || Number.isNaN(Number.parseFloat(text))) {
-    const levels = text.split(/,(?![^[]*\])/).map((level) => level.trim());
+    const levels = itemsOf(text).map((level) => level.trim());
     if (levels.includes('')) throw new InputError(`The list for "${name}" has an empty value: "${text}".`);
     return levels;
   }

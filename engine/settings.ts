@@ -47,16 +47,25 @@ function asParam(name: string, value: unknown, old: Quantity): Quantity {
   return readQuantity(value as Quantity, name).unit === unit ? (value as string) : `${number} ${unit}`;
 }
 
+/** Reads `3,4`, `[3,4]`, `[]` or, as JSON, a list of lists. */
+function listFrom(name: string, text: string): unknown[] {
+  const items = text.replace(/^\s*\[(.*)\]\s*$/s, '$1');
+  if (items.trim() === '') return [];
+  if (!/[[\]{"]/.test(items)) return items.split(/[,;]/).map((item) => parseNumber(item) ?? item.trim());
+  try {
+    return JSON.parse(`[${items}]`);
+  } catch {
+    throw new InputError(`"${name}" cannot be set to "${text}". Write a list of lists as JSON, such as [[1,2],[3,4]].`);
+  }
+}
+
 /** Text from a command line takes the type of the value that it replaces. */
 function likeOld(name: string, value: unknown, old: unknown): unknown {
   if (typeof value !== 'string' || typeof old === 'string' || old === undefined) return value;
   if (typeof old === 'number') return readQuantity(value, `"${name}"`).value;
   if (typeof old === 'boolean' && /^(true|false|0|1)$/i.test(value)) return /^(true|1)$/i.test(value);
   if (Array.isArray(old)) {
-    return value
-      .replace(/^\[|\]$/g, '')
-      .split(/[,;]/)
-      .map((item) => parseNumber(item) ?? item.trim());
+    return listFrom(name, value);
   }
   const wanted =
     typeof old === 'boolean' ? 'true or false' : `one of its parts, such as ${name}.${Object.keys(old ?? {})[0]}`;

@@ -224,4 +224,12 @@ test('a percentile with a fraction has its exact rank', () => {
   );
 });
 
+test('a table of cases may set the tick and the duration', async () => {
+  const cases = join(folderWith({ 'cases.csv': 'Tick (ms),Duration (s)\n500,2\n100,1' }), 'cases.csv');
+  assert.equal(
+    (await rowsOf({ cases })).map(({ ticks }) => ticks),
+    [4, 10],
+  );
+});
+
 test.run();

@@ -95,4 +95,22 @@ test('a bad value is refused before any run', () => {
   assert.equal([status, /Did you mean "hard-floor"/.test(stderr)], [2, true]);
 });
 
+test('an empty list and a list of lists reach the diagram as such', () => {
+  const cwd = folderWith({
+    'walls.ts': `import { scenario } from 'tickwire';
+      import { constant } from 'tickwire/blocks';
+      export default scenario({
+        options: { walls: [[0, 0]] },
+        diagram: ({ options }) => ({ area: constant(options.walls.reduce((sum, [x, y]) => sum + x * y, 0)) }),
+      });`,
+  });
+  const swept = (lists) =>
+    tickwire(['sweep', 'walls.ts', '--ticks', '1', '--vary', `walls=${lists}`, '--json'], { cwd });
+  assert.equal(
+    swept('[],[[2,3]],[[2,3],[4,5]]').json.groups.walls.map(({ signals }) => signals.area.mean),
+    [0, 6, 26],
+  );
+  assert.match(swept('[[2,x]]').stdout, /as JSON/);
+});
+
 test.run();
