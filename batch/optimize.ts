@@ -143,6 +143,8 @@ async function pursue(problem: Problem, plan: Plan, journal: Journal, options: O
   const search: Search = METHODS[plan.method]({
     start: variables.map(({ start }) => start),
     isCategory: variables.map(({ isCategory }) => isCategory),
+    counts: variables.map(({ levels }) => levels?.length ?? Infinity),
+    budget: plan.budget,
     population: plan.population,
     random: randomFrom(plan.seed),
   });

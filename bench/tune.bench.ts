@@ -5,7 +5,7 @@ import { loadScenario } from 'tickwire';
 import { evaluator } from 'tickwire/batch';
 import { assertClose, bestSeconds, COMMAND, compare, heading, python, scratch } from './measure.ts';
 
-const [TICK, TICKS] = [0.01, 1000];
+const [TICK, TICKS, TRIES] = [0.01, 1000, 10];
 const BOUNDS = { kp: [0, 20], ki: [0, 10], kd: [0, 10] };
 const file = join(scratch, 'tune.ts');
 writeFileSync(
@@ -52,7 +52,7 @@ if (spawnSync(python, ['-c', 'import scipy, numba']).status === 0) {
   let theirs = { value: 0, gains: [0] };
   const scipy = await bestSeconds(
     () => (theirs = JSON.parse(execFileSync(python, ['-c', script], { input, encoding: 'utf8' }))),
-    3,
+    TRIES,
   );
   assertClose("the cost of SciPy's gains", evaluate([theirs.gains])[0][0], theirs.value, 1e-9);
   const target = theirs.value * (1 + 1e-9);
@@ -64,11 +64,11 @@ if (spawnSync(python, ['-c', 'import scipy, numba']).status === 0) {
     };
   compare(
     "to SciPy's cost / differential_evolution",
-    1 / (await bestSeconds(reaching('--target', `${target}`))),
+    1 / (await bestSeconds(reaching('--target', `${target}`), TRIES)),
     1 / scipy,
     10,
   );
-  compare('with no target, and restarts to confirm', 1 / (await bestSeconds(reaching())), 1 / scipy);
+  compare('with no target, and restarts to confirm', 1 / (await bestSeconds(reaching(), TRIES)), 1 / scipy);
 } else compare('to convergence', 1 / (await bestSeconds(ours)), undefined);
 
 heading('The evaluator on runs of one tick: microseconds a row');

@@ -24,6 +24,9 @@ export interface SearchSetup {
   readonly start: Genes;
   /** For each gene, whether its values have no order. */
   readonly isCategory: readonly boolean[];
+  /** For each gene, how many values it stands for. Infinity for a range. */
+  readonly counts: readonly number[];
+  readonly budget: number;
   readonly population?: number;
   readonly random: Random;
 }

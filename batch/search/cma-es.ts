@@ -8,10 +8,13 @@ import {
   type Search,
   type SearchSetup,
 } from './candidate.ts';
+import { leastOfQuadratic, termCount } from './quadratic.ts';
+import { divideByLower, factor } from './triangular.ts';
 
 /*
  * The (μ/μw, λ) CMA-ES with Hansen's default weights and rates. It samples through a Cholesky factor of the
- * covariance, which needs no eigenvectors, and restarts with twice the population (IPOP).
+ * covariance, which needs no eigenvectors, and restarts with twice the population (IPOP). With few variables, one
+ * draw of each generation is the least point of a quadratic through the better recent ones (Hansen's injection).
  */
 
 const FIRST_STEP = 0.25;
@@ -19,6 +22,8 @@ const FIRST_STEP = 0.25;
 const [STEP_TOLERANCE, COST_TOLERANCE] = [1e-9, 1e-11];
 const [MOST_RESTARTS, MOST_FRUITLESS] = [9, 5];
 const MARGIN = 0.05;
+/** A fit's cost grows as the sixth power of the variables. */
+const [MOST_FITTED_VARIABLES, TRIALS_A_TERM] = [6, 1.5];
 
 /** Folds the whole line into [0, 1], with parabolas at the ends, so that an optimum on a bound is a smooth one. */
 function intoBounds(free: number): number {
@@ -33,20 +38,19 @@ function intoBounds(free: number): number {
   return along < period / 4 ? snapped : 1 - snapped;
 }
 
-/** Sets `lower` so that lower · lowerᵀ is `matrix`, whose lower triangle alone is read. False if that cannot be. */
-function factor(matrix: readonly Float64Array[], lower: readonly Float64Array[]): boolean {
-  for (let row = 0; row < matrix.length; row++) {
-    for (let column = 0; column <= row; column++) {
-      let rest = matrix[row][column];
-      for (let inner = 0; inner < column; inner++) rest -= lower[row][inner] * lower[column][inner];
-      if (row === column && !(rest > 0)) return false;
-      lower[row][column] = row === column ? Math.sqrt(rest) : rest / lower[column][column];
-    }
-  }
-  return true;
+const squares = (numbers: Iterable<number>): number => [...numbers].reduce((sum, x) => sum + x * x, 0);
+
+/** A point as a standard normal vector, as that with the covariance applied, and as a place on the unfolded line. */
+interface Draw {
+  readonly round: number[];
+  readonly shaped: number[];
+  readonly free: number[];
 }
 
-const squares = (numbers: Iterable<number>): number => [...numbers].reduce((sum, x) => sum + x * x, 0);
+interface Trial {
+  readonly free: readonly number[];
+  readonly cost: number;
+}
 
 /** The normal distribution that a descent samples from. */
 class Distribution {
@@ -71,18 +75,40 @@ class Distribution {
     this.weights = raw.map((weight) => weight / total);
   }
 
-  draw(random: Random): { round: number[]; shaped: number[]; genes: Genes } {
-    const round = this.mean.map(() => normal(random));
+  draw(random: Random): Draw {
+    return this.drawAt(this.mean.map(() => normal(random)));
+  }
+
+  /** Where a quadratic through these trials is least, though no further out than a draw is likely to lie. */
+  guess(trials: readonly Trial[]): Draw | undefined {
+    const { mean, step, lower } = this;
+    const rounds = trials.map(({ free }) => {
+      const round = new Float64Array(free.length);
+      for (let index = 0; index < free.length; index++) round[index] = (free[index] - mean[index]) / step;
+      divideByLower(lower, round);
+      return round;
+    });
+    const least = leastOfQuadratic(
+      rounds,
+      trials.map(({ cost }) => cost),
+    );
+    if (!least) return undefined;
+    const n = mean.length;
+    const share = Math.min(1, (Math.sqrt(n) + (2 * n) / (n + 2)) / Math.sqrt(squares(least)));
+    return this.drawAt(Array.from(least, (offset) => share * offset));
+  }
+
+  private drawAt(round: number[]): Draw {
     const shaped = this.lower.map((row, last) => {
       let sum = 0;
       for (let column = 0; column <= last; column++) sum += row[column] * round[column];
       return sum;
     });
-    return { round, shaped, genes: shaped.map((offset, index) => intoBounds(this.mean[index] + this.step * offset)) };
+    return { round, shaped, free: shaped.map((offset, index) => this.mean[index] + this.step * offset) };
   }
 
   /** Moves towards the best draws. Returns false once it has shrunk to a point. */
-  learn(ranked: readonly { round: number[]; shaped: number[] }[]): boolean {
+  learn(ranked: readonly Draw[]): boolean {
     const { mean, covariance, stepPath, shapePath, weights } = this;
     const [n, mass] = [mean.length, 1 / squares(weights)];
     const stepRate = (mass + 2) / (n + mass + 5);
@@ -130,11 +156,19 @@ function* descend(
 ): Generator<{ genes: Genes[] }, { best: Candidate; spread: number }, Candidate[]> {
   const distribution = new Distribution([...start], population);
   const patience = 20 + (100 * start.length ** 1.5) / population;
+  const fitted = start.length <= MOST_FITTED_VARIABLES ? Math.ceil(TRIALS_A_TERM * termCount(start.length)) : 0;
+  let trials: Trial[] = [];
   let best: Candidate | undefined;
   for (let [spread, stalled, flat] = [0, 0, 0]; ; ) {
     const draws = Array.from({ length: population }, () => distribution.draw(random));
-    const scored = yield { genes: draws.map(({ genes }) => genes) };
+    if (fitted > 0 && trials.length === fitted) draws[0] = distribution.guess(trials) ?? draws[0];
+    const scored = yield { genes: draws.map(({ free }) => free.map(intoBounds)) };
     const order = [...scored.keys()].sort((a, b) => byMerit(scored[a], scored[b]));
+    const better = order.slice(0, population >> 1).filter((index) => isFeasible(scored[index]));
+    trials = [...better.map((index) => ({ free: draws[index].free, cost: scored[index].costs[0] })), ...trials].slice(
+      0,
+      fitted,
+    );
     const [top, middle] = [scored[order[0]], scored[order[population >> 1]]];
     if (isFeasible(middle)) spread ||= middle.costs[0] - top.costs[0];
     stalled = !best || isClearlyBetter(top, best, COST_TOLERANCE) ? 0 : stalled + 1;
@@ -157,11 +191,15 @@ export function* cmaEs({ start, population, random }: SearchSetup): Search {
     const { best, spread } = yield* descend(restart === 0 ? start : start.map(random), first << restart, random);
     if (!isFeasible(best)) continue;
     const gain = champion ? champion.costs[0] - best.costs[0] : Infinity;
-    const tolerance = 1e-4 * Math.min(Math.abs(best.costs[0]), spread) + 1e-12 * spread;
-    if (gain > tolerance) [confirmed, fruitless] = [0, 0];
+    const isWithin = (share: number) =>
+      champion?.genes.every((gene, index) => Math.abs(gene - best.genes[index]) < share);
+    // At the tip of a cone, such as an RMS error of 0, two descents agree in place but never in cost.
+    const isSame =
+      isWithin(100 * STEP_TOLERANCE) ||
+      Math.abs(gain) <= 1e-4 * Math.min(Math.abs(best.costs[0]), spread) + 1e-12 * spread;
+    if (gain > 0 && !isSame) [confirmed, fruitless] = [0, 0];
     else fruitless++;
-    if (Math.abs(gain) <= tolerance)
-      confirmed += champion?.genes.every((gene, index) => Math.abs(gene - best.genes[index]) < 0.01) ? 1 : 0.5;
+    if (isSame) confirmed += isWithin(0.01) ? 1 : 0.5;
     if (gain > 0) champion = best;
   }
 }

@@ -9,6 +9,8 @@ const [CROSSOVER_INDEX, MUTATION_INDEX] = [15, 20];
 const LEAPS = 0.1;
 /** The single-aim search ends after this many generations without a gain of this share. */
 const [PATIENCE, LEAST_GAIN] = [40, 1e-6];
+/** Evolution would visit much of a space this small, and might still miss its best point. */
+const FEW_POINTS = 1024;
 
 /** Simulated binary crossover and polynomial mutation, on parents chosen by tournaments of two. */
 function child(ranked: readonly Candidate[], { isCategory, random }: SearchSetup): Genes {
@@ -50,9 +52,23 @@ function* evolve(setup: SearchSetup, size: number, rank: (all: Candidate[]) => C
   }
 }
 
+function* everyPoint(counts: readonly number[], size: number): Search {
+  const points = counts.reduce<Genes[]>(
+    (starts, count) =>
+      starts.flatMap((genes) => Array.from({ length: count }, (_, level) => [...genes, (level + 0.5) / count])),
+    [[]],
+  );
+  while (points.length > 0) yield { genes: points.splice(0, size) };
+}
+
 /** A real-coded genetic algorithm for one aim. */
-export const genetic = (setup: SearchSetup): Search =>
-  evolve(setup, setup.population ?? Math.max(48, 8 * setup.start.length), (sorted) => sorted, PATIENCE);
+export function genetic(setup: SearchSetup): Search {
+  const size = setup.population ?? Math.max(48, 8 * setup.start.length);
+  const points = setup.counts.reduce((product, count) => product * count);
+  return points <= Math.min(FEW_POINTS, setup.budget)
+    ? everyPoint(setup.counts, size)
+    : evolve(setup, size, (sorted) => sorted, PATIENCE);
+}
 
 /** NSGA-II (Deb et al., 2002), for two aims or more. It goes on until its budget is spent. */
 export const nsga2 = (setup: SearchSetup): Search =>

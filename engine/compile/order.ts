@@ -12,19 +12,22 @@ const updatesOf = (cell: Cell): Expr[] => [
 
 let lastMark = 0;
 
+function addUnseen(exprs: readonly Expr[], found: Expr[], seen: number): void {
+  for (let index = 0; index < exprs.length; index++) {
+    if (exprs[index].mark !== seen) found.push(exprs[index]);
+    exprs[index].mark = seen;
+  }
+}
+
 function reachable(roots: readonly Expr[]): Expr[] {
   const [found, cells, seen] = [[] as Expr[], new Set<Cell>(), ++lastMark];
-  const visit = (each: Expr): void => {
-    if (each.mark !== seen) found.push(each);
-    each.mark = seen;
-  };
-  roots.forEach(visit);
+  addUnseen(roots, found, seen);
   for (let index = 0; index < found.length; index++) {
-    found[index].args.forEach(visit);
+    addUnseen(found[index].args, found, seen);
     const cell = cellOf(found[index]);
     if (!cell || cells.has(cell)) continue;
     cells.add(cell);
-    updatesOf(cell).forEach(visit);
+    addUnseen(updatesOf(cell), found, seen);
   }
   return found;
 }
@@ -50,33 +53,29 @@ function loopError(cycle: readonly Expr[]): InputError {
  * Everything that the roots need, now or through state on a later tick, with arguments before their users and
  * otherwise in the order of writing. It does not recurse, so a chain of any length is fine.
  */
-export function inOrder(roots: readonly Expr[]): Expr[] {
-  const starts = reachable(roots).sort((a, b) => a.serial - b.serial);
-  const [open, done] = [++lastMark, ++lastMark];
+export const inOrder = (roots: readonly Expr[]): Expr[] =>
+  argumentsFirst(reachable(roots).sort((a, b) => a.serial - b.serial));
+
+function argumentsFirst(starts: readonly Expr[]): Expr[] {
+  const open = ++lastMark;
+  const done = ++lastMark;
   const ordered: Expr[] = [];
   const path: Expr[] = [];
   const argsVisited: number[] = [];
-  const enter = (each: Expr): void => {
-    if (each.mark === open) throw loopError(path.slice(path.indexOf(each)));
-    if (each.mark === done) return;
-    each.mark = open;
-    path.push(each);
-    argsVisited.push(0);
-  };
-  for (const start of starts) {
-    enter(start);
-    while (path.length > 0) {
-      const top = path[path.length - 1];
-      const place = argsVisited[path.length - 1]++;
-      if (place < top.args.length) {
-        enter(top.args[place]);
-        continue;
-      }
-      top.mark = done;
-      ordered.push(top);
-      path.pop();
+  for (let started = 0; started < starts.length || path.length > 0; ) {
+    const top = path.length - 1;
+    if (top >= 0 && argsVisited[top] === path[top].args.length) {
+      path[top].mark = done;
+      ordered.push(path.pop() as Expr);
       argsVisited.pop();
+      continue;
     }
+    const next = top < 0 ? starts[started++] : path[top].args[argsVisited[top]++];
+    if (next.mark === open) throw loopError(path.slice(path.indexOf(next)));
+    if (next.mark === done) continue;
+    next.mark = open;
+    path.push(next);
+    argsVisited.push(0);
   }
   return ordered;
 }

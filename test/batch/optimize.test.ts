@@ -1,12 +1,14 @@
 import { readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { failWhen, run, scenario, stopWhen } from 'tickwire';
+import { failWhen, op, run, scenario, stopWhen } from 'tickwire';
 import { evaluator, optimize } from 'tickwire/batch';
 import * as b from 'tickwire/blocks';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { randomFrom } from '../../batch/random.ts';
+import { leastOfQuadratic } from '../../batch/search/quadratic.ts';
 import { assertNear, assertRefused, folderWith } from '../support.ts';
-import { rastrigin, rosenbrock, zdt1 } from './problems.ts';
+import { problem, rastrigin, rosenbrock, zdt1 } from './problems.ts';
 
 const range = (from, to) => ({ from, to });
 const formula = (params, outputs) =>
@@ -25,6 +27,36 @@ test('CMA-ES solves Rosenbrock in 10 dimensions', async () => {
   const { value, best, method, ended } = await solve(rosenbrock, { minimize: 'f' });
   assert.equal([method, ended, value < 1e-10], ['cma-es', 'converged', true]);
   assertNear(Object.values(best), Array(10).fill(1), 1e-4);
+});
+
+test('a fitted quadratic has its least point where algebra puts it, and a saddle has none', () => {
+  const random = randomFrom(3);
+  const points = Array.from({ length: 15 }, () => Float64Array.from({ length: 3 }, random));
+  const bowl = ([x, y, z]) => 7 + (x - 2) ** 2 + 3 * (x + y) ** 2 + (y - z + 1) ** 2;
+  assertNear([...leastOfQuadratic(points, points.map(bowl))], [2, -2, -1], 1e-7);
+  assert.is(
+    leastOfQuadratic(
+      points,
+      points.map(([x, y, z]) => x * x + y * y - z * z),
+    ),
+    undefined,
+  );
+});
+
+test('with few variables, a long narrow bowl takes few candidates', async () => {
+  const narrow = problem(6, -5, 5, (x) => ({
+    f: op.add(...x.map((each, i) => op.mul(10 ** i, op.sub(each, 1), op.sub(each, 1)))),
+  }));
+  // Sampling alone takes over 2,000.
+  const { ended, evaluations } = await solve(narrow, { minimize: 'f', target: 1e-9 });
+  assert.ok(ended === 'target' && evaluations < 1200, `${evaluations}`);
+});
+
+test('a search converges on the tip of a cone', async () => {
+  const cone = problem(4, -5, 5, (x) => ({ f: op.add(...x.map((each) => op.abs(op.sub(each, 1)))) }));
+  const { ended, best } = await solve(cone, { minimize: 'f', evaluations: 20_000 });
+  assert.is(ended, 'converged');
+  assertNear(Object.values(best), [1, 1, 1, 1], 1e-6);
 });
 
 test('restarts find the global minimum of Rastrigin in 5 dimensions for most seeds', async () => {
@@ -86,6 +118,15 @@ test('the genetic algorithm mixes choices, levels and ranges', async () => {
 test('a point of a finite space is run only once', async () => {
   const { evaluations, best } = await optimize(kinds, { minimize: 'cost', over: { kind: ['a', 'b', 'c'], x: [0, 1] } });
   assert.equal([evaluations, best], [6, { kind: 'c', x: 0 }]);
+});
+
+test('a small finite space is searched whole, so a needle in it is found', async () => {
+  const needle = problem(3, 1, 8, ([x, y, z]) => ({
+    f: op.select(op.eq(op.add(x, op.mul(10, y), op.mul(100, z)), 386), 0, op.add(x, y, z)),
+  }));
+  for (const range of Object.values(needle.over)) range.count = 8;
+  const { best, evaluations } = await solve(needle, { minimize: 'f' });
+  assert.equal([best, evaluations], [{ x0: 6, x1: 8, x2: 3 }, 512]);
 });
 
 const trip = scenario({

@@ -4,7 +4,7 @@ import { mux } from 'tickwire/blocks';
 const names = (count) => Array.from({ length: count }, (_, index) => `x${index}`);
 
 /** A function of `count` numbers as a one-tick scenario, and the box to search it in. */
-const problem = (count, from, to, equations) => ({
+export const problem = (count, from, to, equations) => ({
   over: Object.fromEntries(names(count).map((name) => [name, { from, to }])),
   scenario: scenario({
     tick: 1,
