@@ -3,7 +3,7 @@ import { Envelope } from './envelope.ts';
 import type { Taps } from './observe.ts';
 
 const LEVELS = '▁▂▃▄▅▆▇█';
-const [WIDTH, BUCKETS, MOST_SIGNALS] = [32, 256, 64];
+const [WIDTH, BUCKETS, MOST_SIGNALS] = [32, 128, 64];
 
 export interface Sparkline {
   /** One character for each stretch of ticks. */
