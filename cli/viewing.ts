@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Scenario } from '../engine/index.ts';
 import { Sparklines } from '../view/sparklines.ts';
 import { numberArgument } from './options.ts';
+import { EXIT } from './output.ts';
 
 export interface ViewFlags {
   report?: string;
@@ -12,17 +13,31 @@ export interface ViewFlags {
 /** Pages and their browser code are loaded only when one is asked for, since every run would pay for them. */
 export const view = () => import('../view/index.ts');
 
+type Pages = Awaited<ReturnType<typeof view>>;
+
+/** Makes a call that writes a page. A page that fails is told of, and the work's own result still comes back. */
+export async function withPage<Result>(call: (pages: Pages) => Promise<Result>): Promise<Result> {
+  const pages = await view();
+  try {
+    return await call(pages);
+  } catch (error) {
+    if (!(error instanceof pages.ReportFailed)) throw error;
+    console.error(error.message);
+    process.exitCode = EXIT.badInput;
+    return error.result;
+  }
+}
+
 type Call<Options, Result> = (scenario: Scenario, options: Options) => Promise<Result>;
 
 /** A library call or, under `--report`, its counterpart that also writes the page. */
-export async function reported<Options, Result>(
+export function reported<Options, Result>(
   { report }: ViewFlags,
   plain: Call<Options, Result>,
-  counterpart: (pages: Awaited<ReturnType<typeof view>>) => NoInfer<Call<Options & { report: string }, Result>>,
-): Promise<Call<Options, Result>> {
+  counterpart: (pages: Pages) => NoInfer<Call<Options & { report: string }, Result>>,
+): Call<Options, Result> {
   if (report === undefined) return plain;
-  const call = counterpart(await view());
-  return (scenario, options) => call(scenario, { ...options, report });
+  return (scenario, options) => withPage((pages) => counterpart(pages)(scenario, { ...options, report }));
 }
 
 export const withReport = (command: Command, shows: string): Command =>

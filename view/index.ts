@@ -1,7 +1,7 @@
 export { type DrawOptions, draw } from './diagram/draw.ts';
 export { reportBudget } from './report/budget.ts';
 export { reportOptimization } from './report/optimization.ts';
-export type { ReportOptions } from './report/page.ts';
+export { ReportFailed, type ReportOptions } from './report/page.ts';
 export { reportReplay, reportRig } from './report/rig.ts';
 export { reportRun } from './report/run.ts';
 export { reportSweep } from './report/sweep.ts';

@@ -16,14 +16,17 @@ export interface Sparkline {
 function sparklineOf({ ticks, values }: ReturnType<Envelope['samples']>, first: number, length: number): Sparkline {
   const [least, most, width] = [Math.min(...values), Math.max(...values), Math.min(WIDTH, length)];
   const stretches = Array.from({ length: width }, (): number[] => []);
+  // The range of an unstable loop can overflow.
+  const scale = most - least < Infinity ? 1 : 0.5;
+  const heightOf = (value: number): number => (value * scale - least * scale) / (most * scale - least * scale);
   for (const [index, tick] of ticks.entries())
-    stretches[Math.floor(((tick - first) * width) / length)].push(values[index]);
+    stretches[Math.floor(((tick - first) * width) / length)].push(heightOf(values[index]));
   const line = stretches.map((stretch) => {
     if (stretch.length === 0) return ' ';
     const middle = stretch.toSorted((a, b) => a - b)[stretch.length >> 1];
     const furthest = stretch.reduce((far, value) => (Math.abs(value - middle) > Math.abs(far - middle) ? value : far));
-    const shown = Math.abs(furthest - middle) > (most - least) / 4 ? furthest : middle;
-    return LEVELS[Math.min(LEVELS.length - 1, Math.floor(((shown - least) / (most - least)) * LEVELS.length))];
+    const shown = Math.abs(furthest - middle) > 1 / 4 ? furthest : middle;
+    return LEVELS[Math.min(LEVELS.length - 1, Math.floor(shown * LEVELS.length))];
   });
   return { line: line.join(''), least, most };
 }

@@ -10,7 +10,7 @@ import { describeBudget, describePrediction } from '../budget-summary.ts';
 import { example, numberArgument } from '../options.ts';
 import { EXIT, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { view } from '../viewing.ts';
+import { withPage } from '../viewing.ts';
 
 interface BudgetFlags {
   grid?: number;
@@ -70,7 +70,7 @@ async function resultFor(flags: BudgetFlags) {
   const result = await withProgress('', async (onProgress) => {
     const { report, runs, seed } = flags;
     const options = { ...asked, map, policy, runs, seed, onProgress };
-    return report === undefined ? budget(options) : (await view()).reportBudget({ ...options, report });
+    return report === undefined ? budget(options) : withPage((view) => view.reportBudget({ ...options, report }));
   });
   if (flags.svg && result.heatMap) writeWhole(flags.svg, heatMapSvg(result.heatMap));
   return result;

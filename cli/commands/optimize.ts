@@ -108,7 +108,7 @@ export function define(command: Command): void {
         over: parseChoices(flags.over),
       };
       const scenario = await loadScenario(file);
-      const runner = await reported(flags, optimize, (view) => view.reportOptimization);
+      const runner = reported(flags, optimize, (view) => view.reportOptimization);
       const start = performance.now();
       const result = await interruptibly('candidate', flags, (steering) =>
         runner(scenario, { ...options, ...steering }),

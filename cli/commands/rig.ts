@@ -46,7 +46,7 @@ export function define(command: Command): void {
       const { set, emulate, live, hold, record } = flags;
       const scenario = await loadScenario(file);
       const devices = devicesFrom(configure(scenario, set), flags);
-      const [plots, runner] = [plotsFor(flags), await reported(flags, rig, (view) => view.reportRig)];
+      const [plots, runner] = [plotsFor(flags), reported(flags, rig, (view) => view.reportRig)];
       const options = tapped<RigOptions>(
         {
           ...runOptions(flags),

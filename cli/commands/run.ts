@@ -12,6 +12,7 @@ import {
   scopeOptions,
   type ViewFlags,
   view,
+  withPage,
   withReport,
   withScope,
 } from '../viewing.ts';
@@ -26,14 +27,14 @@ async function replayFile(file: string, recording: string, flags: Flags): Promis
   const options = { ...runOptions(flags), ...plots?.taps, set };
   const result = await (report === undefined
     ? (await import('../../hw/replay.ts')).replay(scenario, recording, options)
-    : (await view()).reportReplay(scenario, recording, { ...options, report }));
+    : withPage((view) => view.reportReplay(scenario, recording, { ...options, report })));
   if (!result.asRecorded)
     console.error("The diagram, a parameter or the seed is not the live run's, so the results may differ from it.");
   conclude(file, flags, result, plots, [...describeLink(result), ...describeWiring(result)]);
 }
 
 async function runFile(file: string, flags: Flags): Promise<void> {
-  const [plots, runner] = [plotsFor(flags), await reported(flags, run, (view) => view.reportRun)];
+  const [plots, runner] = [plotsFor(flags), reported(flags, run, (view) => view.reportRun)];
   const options = { ...runOptions(flags), ...plots?.taps };
   const result = flags.watch
     ? await (await view()).watchRun(

@@ -104,7 +104,7 @@ export function define(command: Command): void {
       const { samples, design, cases, decimal } = flags;
       const options = { ...batchOptions(flags), samples, design, cases, decimal, vary: parseChoices(flags.vary) };
       const scenario = await loadScenario(file);
-      const runner = await reported(flags, sweep, (view) => view.reportSweep);
+      const runner = reported(flags, sweep, (view) => view.reportSweep);
       const start = performance.now();
       const summary = await interruptibly('run', flags, (steering) => runner(scenario, { ...options, ...steering }));
       print(flags.json, summary, () => describe(summary, (performance.now() - start) / 1000));

@@ -17,7 +17,7 @@ import {
 import { commaList, example, numberArgument } from '../options.ts';
 import { print, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type ViewFlags, view, withReport } from '../viewing.ts';
+import { type ViewFlags, withPage, withReport } from '../viewing.ts';
 
 interface TrainFlags extends LogOptions, SearchOptions, ViewFlags {
   inputs: string[];
@@ -161,7 +161,7 @@ export function define(command: Command): void {
         if (out !== undefined) saveNetwork(resolve(out), result.network);
         return result;
       };
-      const result = await (report === undefined ? fit() : (await view()).reportTraining(fit, { report }));
+      const result = await (report === undefined ? fit() : withPage((view) => view.reportTraining(fit, { report })));
       for (const warning of result.warnings) console.error(`Warning: ${warning}`);
       print(json, summary(result), () => describe(result, out));
     });

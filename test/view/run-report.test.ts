@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineBlock, loadScenario, op, run, scenario, sensor, stopWhen, vary } from 'tickwire';
-import { clock, constant, divide, mux, noise, subtract } from 'tickwire/blocks';
-import { reportRun } from 'tickwire/view';
+import { defineBlock, feedback, loadScenario, op, run, scenario, sensor, start, stopWhen, vary } from 'tickwire';
+import { clock, constant, divide, gain, mux, noise, subtract, unitDelay } from 'tickwire/blocks';
+import { ReportFailed, reportRun, Sparklines } from 'tickwire/view';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { assertNear, assertRefused, folderWith, testWith } from '../support.ts';
+import { assertNear, assertRefused, folderWith, testWith, tickwire } from '../support.ts';
 import { AWKWARD, closeBrowser, dragAcross, inkOf, rangesOf, readReport, visit } from './pages.ts';
 
 const inBrowser = testWith('chromium');
@@ -117,6 +117,85 @@ test('a report that cannot be written is refused before the run', async () => {
   await assertRefused(() => reportRun(source, { onStart, report: join(folder, 'cruise.ts') }), /must end in \.html/);
   await assertRefused(() => reportRun(source, { onStart, report: join(folder, 'none/run.html') }), /no such file/);
   await assertRefused(() => reportRun(source, { onStart, report: join(folder, 'taken.html') }), /is a folder/);
+});
+
+const level = scenario({
+  tick: 1,
+  duration: 10,
+  params: { level: '1 V' },
+  diagram: ({ params }) => ({ y: params.level }),
+});
+const textOf = (report) => readFileSync(report, 'utf8').replace(/(\s*<[^>]*>\s*)+/g, '|');
+
+test("a run from a snapshot takes set, and its page has the snapshot's values", async () => {
+  const [simulation, report] = [start(level, { seed: 7, set: { level: 3 } }), newReport()];
+  simulation.advance(4);
+  const from = simulation.snapshot();
+  assert.is((await reportRun(level, { from, report })).final.y, 3);
+  assert.match(textOf(report), '|level|3 V|seed|7|');
+  assert.is((await reportRun(level, { from, report, set: { level: 4 } })).final.y, 4);
+});
+
+test('a snapshot of a robot that logs no pose can be reported', async () => {
+  const logged = await loadScenario('scenarios/rover-search.ts');
+  const search = vary(logged, (draft) => {
+    draft.diagram = (context) => ({ used: logged.diagram(context).used });
+  });
+  const simulation = start(search);
+  simulation.advance(50);
+  const { final } = await reportRun(search, { from: simulation.snapshot(), ticks: 100, report: newReport() });
+  assert.equal(final, (await run(search, { ticks: 100 })).final);
+});
+
+test('a page lists the retunes of its run', async () => {
+  const retunes = [{ tick: 6, patches: [{ op: 'replace', path: ['params', 'level'], value: 5 }] }];
+  const report = newReport();
+  await reportRun(level, { retunes, report });
+  assert.match(textOf(report), /\|level\|1 V\|seed\|0\|y\|5\|V\|Retunes\|.*\|level \(V\)\|6\|5\|/);
+});
+
+test('a run of no ticks shows no final values', async () => {
+  const report = newReport();
+  await reportRun(level, { report, signal: AbortSignal.abort() });
+  assert.match(textOf(report), /\|0 ticks.*\|seed\|0\|Diagram\|/);
+});
+
+inBrowser('an unstable loop is plotted up to its overflow', async () => {
+  for (const factor of [1.05, -1.05]) {
+    const unstable = scenario({
+      duration: 1000,
+      diagram: () => ({ y: feedback((y) => y.pipe(gain(factor), unitDelay({ initial: 1 }))) }),
+    });
+    const [report, plots] = [newReport(), new Sparklines()];
+    await reportRun(unstable, { report, ...plots.taps });
+    assert.match(plots.of('y').line, factor > 0 ? /^▁{31}█$/ : /^▅{31}▁$/);
+    await visit(report, async (page) => {
+      const high = (await inkOf(page.locator('.time-plot'))).filter(([, up]) => up > 0.8);
+      assert.ok(high.length > 5);
+      for (const [across] of high) assertNear(across, 1, 0.01);
+    });
+  }
+});
+
+test('a page that fails after the run loses neither its result nor its files', async () => {
+  const pages = folderWith();
+  const onStart = () => rmSync(pages, { recursive: true });
+  const error = await reportRun(level, { report: join(pages, 'run.html'), onStart }).catch((error) => error);
+  assert.instance(error, ReportFailed);
+  assert.equal(error.result.final, { y: 1 });
+
+  const cwd = folderWith({
+    'pages/keep': '',
+    'gone.ts': `import { rmSync } from 'node:fs'; import { fromFunction, scenario } from 'tickwire'; import { clock } from 'tickwire/blocks';
+      const remove = (time) => (rmSync('pages', { recursive: true, force: true }), time);
+      export default scenario({ tick: 1, duration: 3, diagram: () => ({ y: clock().pipe(fromFunction(remove)) }) });`,
+  });
+  const args = 'run gone.ts --json --report pages/run.html --out run.csv --junit run.xml'.split(' ');
+  const { status, stdout, stderr } = tickwire(args, { cwd });
+  assert.equal([status, JSON.parse(stdout).final], [2, { y: 2 }]);
+  assert.match(stderr, /has no report. Cannot write pages.run.html/);
+  assert.match(readFileSync(join(cwd, 'run.csv'), 'utf8'), /\n2,2\n$/);
+  assert.match(readFileSync(join(cwd, 'run.xml'), 'utf8'), '<testsuite');
 });
 
 test.after(closeBrowser);

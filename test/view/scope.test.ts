@@ -4,7 +4,7 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loadScenario, scenario } from 'tickwire';
+import { loadScenario, scenario, start } from 'tickwire';
 import { gain } from 'tickwire/blocks';
 import { create2, replay } from 'tickwire/hw';
 import { watchRig, watchRun } from 'tickwire/view';
@@ -98,6 +98,44 @@ test('an ended run waits, and runs again with a new value', async () => {
     },
   );
   assert.equal(finals, [2, 8]);
+});
+
+test('a charge is retuned in the unit that the page shows, and outlasts the restart', async () => {
+  const charged = scenario({ params: { charge: '100 mAh' }, diagram: ({ params }) => ({ y: params.charge }) });
+  const finals = [];
+  await watching(watchRun, charged, { ticks: 1, onResult: ({ final }) => finals.push(final.y) }, async (url) => {
+    await until(url, ({ state }) => state === 'ended');
+    for (const [index, value] of ['2 Ah', '150'].entries()) {
+      assert.is((await command(url, { param: 'charge', value })).status, 200);
+      await until(url, ({ state, run }) => state === 'failed' || (state === 'ended' && run === index + 2));
+    }
+  });
+  assert.equal(finals, [100, 2000, 150]);
+});
+
+test('a watched run from a snapshot takes set', async () => {
+  const options = { from: start(doubler).snapshot(), set: { level: 4 }, ticks: 1 };
+  const { final } = await watching(watchRun, doubler, options, (url) => until(url, ({ state }) => state === 'ended'));
+  assert.is(final.y, 8);
+});
+
+test('mending a newly imported file starts the run again', async () => {
+  const ending = `import { scenario } from 'tickwire'; export default scenario({ params: { level }, diagram: ({ params }) => params });`;
+  const folder = folderWith({ 'live.ts': `const level = 1; ${ending}` });
+  const save = (name, text) => {
+    writeFileSync(join(folder, 'draft'), text);
+    renameSync(join(folder, 'draft'), join(folder, name));
+  };
+  const { final } = await watching(watchRun, join(folder, 'live.ts'), { ticks: 1 }, async (url) => {
+    await until(url, ({ state }) => state === 'ended');
+    save('live.ts', `import { level } from './new.ts'; ${ending}`);
+    await until(url, ({ problem }) => problem?.includes('Could not resolve'));
+    save('new.ts', 'export const level = misspelt;');
+    await until(url, ({ problem }) => problem?.includes('misspelt is not defined'));
+    save('new.ts', 'export const level = 7;');
+    await until(url, ({ state, params }) => state === 'ended' && params[0] === 7);
+  });
+  assert.is(final.level, 7);
 });
 
 test('only the holder of the address, on its own origin, gets in', async () => {

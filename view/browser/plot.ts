@@ -64,8 +64,10 @@ export const valueAxis = (more: uPlot.Axis = {}): uPlot.Axis =>
 export function padded(least: number | null, most: number | null, share = 0.08): [number, number] {
   if (least === null || most === null) return [0, 1];
   const size = Math.max(Math.abs(least), Math.abs(most));
-  const room = most - least > size * 1e-11 ? (most - least) * share : size / 10 || 1;
-  return [least - room, most + room];
+  const room = most - least > size * 1e-11 ? most * share - least * share : size / 10 || 1;
+  const [from, to] = [Math.max(least - room, -Number.MAX_VALUE), Math.min(most + room, Number.MAX_VALUE)];
+  // An unstable loop ends near the largest number, and a range whose width overflows would leave the plot blank.
+  return to - from < Infinity ? [from, to] : [from / 2, to / 2];
 }
 
 /** Adds an entry to a figure's legend, and returns the function that shows a value there. */

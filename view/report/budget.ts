@@ -69,11 +69,15 @@ function budgetPage(result: Budget, { map }: BudgetOptions): Page {
 }
 
 /** `budget`, which also writes a page with the chance of finishing and, for an unknown target, the heat map. */
-export async function reportBudget(options: BudgetOptions & ReportOptions): Promise<Budget> {
-  const { curve, ...result } = await reporting(
+export function reportBudget(options: BudgetOptions & ReportOptions): Promise<Budget> {
+  let whole: Budget;
+  return reporting(
     options,
-    (plain) => budget({ ...plain, curve: true }),
-    (found) => budgetPage(found, options),
+    async (plain) => {
+      whole = await budget({ ...plain, curve: true });
+      const { curve, ...result } = whole;
+      return options.curve ? whole : result;
+    },
+    () => budgetPage(whole, options),
   );
-  return options.curve ? { ...result, curve } : result;
 }

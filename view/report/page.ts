@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { InputError } from '../../engine/errors.ts';
+import { InputError, messageOf } from '../../engine/errors.ts';
 import { refuseUnwritable, writeWhole } from '../../engine/files.ts';
 import { sha256 } from '../../engine/hash.ts';
 import type { Scenario } from '../../engine/index.ts';
@@ -55,6 +55,17 @@ export interface ReportOptions {
   title?: string;
 }
 
+/** The work was done, but its page could not be made or written. */
+export class ReportFailed<Result = unknown> extends InputError {
+  override name = 'ReportFailed';
+  constructor(
+    readonly result: Result,
+    cause: unknown,
+  ) {
+    super(`The work was done, but has no report. ${messageOf(cause)}`, { cause });
+  }
+}
+
 /** Does the work and writes its page. A file that cannot be written is refused first, not after a night's work. */
 export async function reporting<Options extends ReportOptions, Result>(
   { report, title, ...options }: Options,
@@ -65,7 +76,11 @@ export async function reporting<Options extends ReportOptions, Result>(
   if (!/\.html?$/i.test(report)) throw new InputError(`A report is an HTML file, so "${report}" must end in .html.`);
   refuseUnwritable(report);
   const result = await work(options);
-  const page = await describe(result);
-  writeWhole(report, pageOf({ ...page, title: title ?? page.title }));
+  try {
+    const page = await describe(result);
+    writeWhole(report, pageOf({ ...page, title: title ?? page.title }));
+  } catch (error) {
+    throw new ReportFailed(result, error);
+  }
   return result;
 }

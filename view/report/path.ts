@@ -1,7 +1,7 @@
 import type { GridMap } from '../../blocks/index.ts';
 import { columnsOf, type Program } from '../../engine/compile/program.ts';
 import { count } from '../../engine/format.ts';
-import { compile, type Rows, type Scenario } from '../../engine/index.ts';
+import { compile, type Rows, type RunOptions, type Scenario } from '../../engine/index.ts';
 import { base64, type Markup, markup } from '../markup.ts';
 import type { Floor, Path } from '../page-data.ts';
 import { data, section } from './parts.ts';
@@ -9,8 +9,9 @@ import { data, section } from './parts.ts';
 const MOST = { points: 32_768, pixelsEachWay: 1024 };
 
 /** What to watch so that a robot's path is known, though its scenario does not log it. */
-export function poseSignals(scenario: Scenario): string[] {
-  if (!scenario.robot && !scenario.map) return [];
+export function poseSignals(scenario: Scenario, { from }: Pick<RunOptions, 'from'> = {}): string[] {
+  // A snapshot fits only the watched signals that made it.
+  if (from || (!scenario.robot && !scenario.map)) return [];
   const { blocks, program } = compile(scenario);
   const body = !poseColumns(program, scenario) && blocks.find(({ kind }) => kind === 'Kinematics');
   return body ? [`${body.path}.x`, `${body.path}.y`] : [];

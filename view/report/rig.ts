@@ -104,8 +104,8 @@ class RigRecorder {
     ];
   }
 
-  page(kind: string, result: RigResult, seed?: number): Page {
-    return { ...this.run.page(result, seed, this.sections(result)), kind };
+  page(kind: string, result: RigResult): Page {
+    return { ...this.run.page(result, this.sections(result)), kind };
   }
 }
 
@@ -115,7 +115,7 @@ export function reportRig(scenario: Scenario, options: RigOptions & ReportOption
   return reporting(
     options,
     (plain) => rig(scenario, recorder.listening(plain)),
-    (result) => recorder.page(options.emulate ? 'Emulated rig' : 'Rig', result, options.seed),
+    (result) => recorder.page(options.emulate ? 'Emulated rig' : 'Rig', result),
   );
 }
 
@@ -130,6 +130,6 @@ export async function reportReplay(
   return reporting(
     options,
     (plain) => replay(scenario, recording, recorder.listening(plain)),
-    (result) => recorder.page('Replay', result, options.seed ?? header.seed),
+    (result) => recorder.page('Replay', result),
   );
 }

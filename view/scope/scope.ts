@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import * as z from 'zod/mini';
 import { InputError, indexNamed, messageOf, wholeNumber } from '../../engine/errors.ts';
 import type { Compiled, Scenario } from '../../engine/index.ts';
-import { paramValue } from '../../engine/settings.ts';
+import { inHeldUnit } from '../../engine/settings.ts';
 import { NS_PER_SECOND } from '../../engine/time.ts';
 import type { Taps } from '../observe.ts';
 import type { ScopeStatus } from '../page-data.ts';
@@ -22,7 +22,7 @@ export const SCOPE_SETTINGS = 'scopePort onServing';
 
 /** What the page may ask of a run. A rig keeps to the clock and starts only once, so it takes only `retune`. */
 export interface Controls {
-  retune(name: string, value: number): void;
+  retune(name: string, value: number, unit?: string): void;
   setSpeed?(speed: number): void;
   restart?(): void;
 }
@@ -108,9 +108,9 @@ export class Scope {
       const command = this.schema.safeParse(JSON.parse(json)).data;
       if (command && 'param' in command) {
         const index = indexNamed('parameter', command.param, params);
-        const value = paramValue(command.param, command.value, params[index].unit);
+        const value = inHeldUnit(command.value, params[index].unit, `Parameter "${command.param}"`);
         if (!Number.isFinite(value)) return `Parameter "${command.param}" must be finite.`;
-        controls.retune(command.param, value);
+        controls.retune(command.param, value, params[index].unit);
         this.update({ params: this.status.params.with(index, value) });
       } else if (command && 'speed' in command && controls.setSpeed) controls.setSpeed(command.speed);
       else if (command && 'restart' in command && controls.restart) controls.restart();

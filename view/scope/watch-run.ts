@@ -1,21 +1,21 @@
-import { unwatchFile, watchFile } from 'node:fs';
 import { firstValueFrom, Subject } from 'rxjs';
 import { checkSettings, InputError, positive } from '../../engine/errors.ts';
 import { count } from '../../engine/format.ts';
 import {
   loadScenario,
+  type Quantity,
   type RunOptions,
   type RunResult,
   run,
   type Scenario,
   type Simulation,
 } from '../../engine/index.ts';
-import { sourceFilesOf } from '../../engine/load.ts';
 import { LENGTH_SETTINGS } from '../../engine/run/outcome.ts';
 import { START_SETTINGS } from '../../engine/run/run.ts';
 import { configure } from '../../models/settings.ts';
-import { type Runner, tapped } from '../observe.ts';
+import { paramsIn, type Runner, tapped } from '../observe.ts';
 import { poseSignals } from '../report/path.ts';
+import { Reloader } from './reloader.ts';
 import { SCOPE_SETTINGS, Scope, type ScopeOptions } from './scope.ts';
 
 export interface WatchOptions extends Omit<RunOptions, 'pace'>, ScopeOptions {
@@ -32,19 +32,14 @@ export interface WatchOptions extends Omit<RunOptions, 'pace'>, ScopeOptions {
 const WATCH_SETTINGS =
   `${LENGTH_SETTINGS} ${START_SETTINGS} ${SCOPE_SETTINGS} out signal onStart onRows speed onResult onProblem` as const;
 
-/** Files are polled, since an editor that saves by renaming would end a watch on the file itself. */
-const POLL_MILLISECONDS = 150;
-
 class Watcher {
   private scope!: Scope;
   private simulation?: Simulation;
   private clock = { ticks: 0, since: 0 };
   private speed: number;
   /** The values set on the page, each with the scenario's own at the time. */
-  private readonly retuned = new Map<string, { value: number; original: unknown }>();
+  private readonly retuned = new Map<string, { value: Quantity; original: unknown }>();
   private readonly restarts = new Subject<void>();
-  private files: readonly string[] = [];
-  private reloading = Promise.resolve();
 
   constructor(
     private scenario: Scenario,
@@ -59,14 +54,23 @@ class Watcher {
     const restart = (): void => this.restarts.next();
     this.scope = await Scope.open(this.options, {
       restart,
-      retune: (name, value) => {
-        this.retuned.set(name, { value, original: this.scenario.params[name] });
+      retune: (name, value, unit) => {
+        // As a setting, a charge needs its unit.
+        this.retuned.set(name, { value: unit ? `${value} ${unit}` : value, original: this.scenario.params[name] });
         if (this.simulation) this.simulation.setParam(name, value);
         else restart();
       },
       setSpeed: (speed) => this.setSpeed(speed),
     });
-    this.follow(this.path === undefined ? [] : sourceFilesOf(this.scenario));
+    const onLoad = (scenario: Scenario): void => {
+      this.scenario = scenario;
+      this.scope.update({ problem: undefined });
+      restart();
+    };
+    const reloader =
+      this.path === undefined
+        ? undefined
+        : new Reloader(this.path, this.scenario, onLoad, (error) => this.complain(error));
     signal?.addEventListener('abort', restart);
     let last: RunResult | undefined;
     try {
@@ -93,8 +97,7 @@ class Watcher {
       return last;
     } finally {
       signal?.removeEventListener('abort', restart);
-      await this.reloading;
-      this.follow([]);
+      await reloader?.close();
       await this.scope.close();
     }
   }
@@ -104,14 +107,16 @@ class Watcher {
     for (const [name, { original }] of this.retuned)
       if (this.scenario.params[name] !== original) this.retuned.delete(name);
     const retuned = Object.fromEntries([...this.retuned].map(([name, { value }]) => [name, value]));
-    const scenario = configure(this.scenario, { ...this.options.set, ...retuned });
+    const given = { ...this.options.set, ...retuned };
+    const scenario = configure(this.scenario, given);
     const { speed, onResult, onProblem, scopePort, onServing, ...plain } = this.options;
-    const shown = tapped(plain, { ...this.scope.taps(scenario, 'Live scope'), watch: poseSignals(scenario) });
+    const shown = tapped(plain, { ...this.scope.taps(scenario, 'Live scope'), watch: poseSignals(scenario, plain) });
     const onStart = (simulation: Simulation): void => {
       this.simulation = simulation;
       this.setSpeed(this.speed);
     };
-    return runner(scenario, { ...tapped(shown, { onStart }), set: undefined, signal, pace: () => this.ticksDue() });
+    const set = paramsIn(given, scenario);
+    return runner(scenario, { ...tapped(shown, { onStart }), set, signal, pace: () => this.ticksDue() });
   }
 
   private ticksDue(): number {
@@ -123,25 +128,6 @@ class Watcher {
     [this.speed, this.clock] = [speed, { ticks: this.simulation?.ticks ?? 0, since: performance.now() }];
     this.scope.update({ speed });
   }
-
-  private follow(files: readonly string[]): void {
-    const own = files.filter((file) => !file.includes('node_modules'));
-    for (const file of this.files) if (!own.includes(file)) unwatchFile(file, this.onSave);
-    for (const file of own)
-      if (!this.files.includes(file)) watchFile(file, { interval: POLL_MILLISECONDS }, this.onSave);
-    this.files = own;
-  }
-
-  private readonly onSave = (): void => {
-    this.reloading = this.reloading
-      .then(async () => {
-        this.scenario = await loadScenario(this.path as string);
-        this.follow(sourceFilesOf(this.scenario));
-        this.scope.update({ problem: undefined });
-        this.restarts.next();
-      })
-      .catch((error) => this.complain(error));
-  };
 
   private complain(error: unknown): void {
     if (!(error instanceof InputError)) throw error;
