@@ -8,6 +8,7 @@ import { mux } from '../../blocks/routing.ts';
 import { checkSettings, choose, InputError, positive, unknownName } from '../../engine/errors.ts';
 import { defineBlock, type Input, op, type Signal, type Value } from '../../engine/index.ts';
 import { conversionFactor, inUnit, type Quantity } from '../../engine/units.ts';
+import { type Command, steeredMotion, straightMotion } from './motion.ts';
 
 /** How a network's own names map onto a robot. */
 export interface Wiring {
@@ -20,7 +21,10 @@ export interface Wiring {
   current?: string | readonly string[];
   /** The output with the speed really reached. Default `linearSpeed`, and without one the wheels do as they are told. */
   linearSpeed?: string;
-  /** The output with the drift to the left when told to drive straight. Default `rotationalSpeed`, if there is one. */
+  /**
+   * The output with the rate of turn to the left: all of it for a network that is told both wheel speeds, and otherwise
+   * the drift when told to drive straight. Default `rotationalSpeed`, if there is one.
+   */
   rotationalSpeed?: string;
   /** What to do outside the network's domain. Default `stop`. */
   outside?: DomainPolicy;
@@ -39,9 +43,6 @@ export interface RobotSpec extends Wiring {
 }
 
 const WIRING = 'inputs current linearSpeed rotationalSpeed outside';
-
-/** A network never gives exactly 0, so less than this many m/s is a standstill. */
-const CREEP = 0.002;
 
 const commandedSpeeds = (command: Input) =>
   defineBlock('Commanded Speeds', {
@@ -79,6 +80,14 @@ function drivetrainOf(net: Network, { inputs = {}, outside, ...named }: Wiring):
   const rewired = Object.keys(inputs).map(looseName);
   const byDefault = ['left', 'right', 'speed'].filter((name) => !rewired.includes(name));
   const sources = { ...Object.fromEntries(byDefault.map((name) => [name, name])), ...inputs };
+  const isTold = (wheel: string): boolean =>
+    Object.entries(sources).some(
+      ([name, source]) => source === wheel && net.inputs.some((input) => looseName(input.name) === looseName(name)),
+    );
+  const motion =
+    (linear || rotational) && isTold('left') && isTold('right')
+      ? steeredMotion({ linear: Boolean(linear), rotational: Boolean(rotational) })
+      : straightMotion;
 
   return (command, { wheelBase }) => {
     const speeds = commandedSpeeds(command);
@@ -91,30 +100,23 @@ function drivetrainOf(net: Network, { inputs = {}, outside, ...named }: Wiring):
       output({ speed, ...outputs }: Record<string, Value>) {
         const read = (channel: Channel, unit: string): Value =>
           op.mul(outputs[net.outputs.indexOf(channel)], factorOf(channel, unit));
-        const reached = linear ? read(linear, 'm/s') : speed;
-        const perSpeed = (value: Value): Value =>
-          op.select(op.and(op.gt(speed, 0), op.ge(reached, CREEP)), op.div(value, speed), 0);
-        return [
-          op.add(...currents.map((channel) => read(channel, 'A'))),
-          linear ? perSpeed(reached) : 1,
-          rotational ? op.mul(perSpeed(read(rotational, 'rad/s')), wheelBase / 4) : 0,
-        ];
+        const reached = { linear: linear && read(linear, 'm/s'), rotational: rotational && read(rotational, 'rad/s') };
+        return [op.add(...currents.map((channel) => read(channel, 'A'))), ...motion.terms(reached, speed, wheelBase)];
       },
     })({ speed: speeds.speed, ...Object.fromEntries(Object.values(network(net, { outside })(question)).entries()) });
 
-    const { stalled, ...motion } = defineBlock('Wheels', {
-      output(ports: Record<'left' | 'right' | 'speed' | 'response', Value>) {
-        const [current, gain, drift] = op.expectWidth(ports.response, 3).elements();
-        const veer = op.mul(drift, op.add(ports.left, ports.right));
-        const wheels = [op.sub(op.mul(gain, ports.left), veer), op.add(op.mul(gain, ports.right), veer)];
+    const { stalled, ...driven } = defineBlock('Wheels', {
+      output(ports: Command & { response: Value }) {
+        const [current, ...terms] = op.expectWidth(ports.response, 3).elements();
+        const { wheels, moves } = motion.wheels(terms, ports);
         return {
           wheels: op.withUnit(wheels, 'm/s'),
           current: op.withUnit(current, 'A'),
-          stalled: op.select(gain, 0, ports.speed),
+          stalled: op.select(moves, 0, ports.speed),
         };
       },
     })({ ...speeds, response: cached(mux(question, speeds.speed), response) });
-    return linear ? { ...motion, stalled } : motion;
+    return linear ? { ...driven, stalled } : driven;
   };
 }
 

@@ -20,6 +20,10 @@ const cwd = folderWith({
     const [left, right] = [0.3 * Math.sin(k / 7), 0.3 * Math.sin(k / 11.3)];
     return [k / 10, left, right, 0.2 + 9 * left ** 2, 0.2 + 9 * right ** 2];
   })}`,
+  'skid.csv': `left,right,current,linearSpeed,rotationalSpeed\n${lines(169, (k) => {
+    const [left, right] = [(k % 13) / 20 - 0.3, Math.floor(k / 13) / 20 - 0.3];
+    return [left, right, 1 + left ** 2 + right ** 2, 0.45 * (left + right), 2 * (right - left)];
+  })}`,
   'bare.csv': '1,2\n3,4',
 });
 const train = (line) => tickwire(['train', ...line.split(' ')], { cwd });
@@ -57,6 +61,27 @@ test("a robot takes a network's own names, and says which it cannot place", asyn
   await assertRefused(() => driven({ current: 'curL' }), /"inputs".*"velL"/);
   await assertRefused(() => driven({ inputs: { velL: 'left', velR: 'right', vell2: 0 } }), /Did you mean "velL"/);
   await assertRefused(() => driven({ wheelbase: 1 }), /"wheelBase"/);
+});
+
+test('a network of both wheels gives the turns and the reversing that it learnt', async () => {
+  const robotOn = (outputs) => {
+    train(`skid.csv --inputs left,right --outputs current,${outputs} --hidden 6 --out skid.json`);
+    return defineRobot({ wheelBase: 0.3, battery: pack, floors: { carpet: loadNetwork(join(cwd, 'skid.json')) } });
+  };
+  const motionOf = (robot, command) => {
+    const [[left, right]] = firstTicks(1, () => constant(command).pipe(drive({ robot })).wheels);
+    return [(left + right) / 2, (right - left) / 0.3];
+  };
+  const robot = robotOn('linearSpeed,rotationalSpeed');
+  assertNear(motionOf(robot, [0.1, 0.2]), [0.135, 0.2], 0.003);
+  assertNear(motionOf(robot, [-0.2, 0.2]), [0, 0.8], 0.003);
+  assertNear(motionOf(robot, [-0.2, -0.2]), [-0.18, 0], 0.003);
+  assertNear(motionOf(robot, [0, 0]), [0, 0], 0);
+  assertNear(motionOf(robotOn('linearSpeed'), [-0.2, 0.1]), [-0.045, 1], 0.003);
+  assertNear(motionOf(robotOn('rotationalSpeed'), [-0.2, 0.1]), [-0.05, 0.6], 0.003);
+  const { stopped, time, final } = await run({ ...search, robot });
+  assert.is(stopped, 'found');
+  assertNear(time / ((final.steps * 0.4) / 0.162 + (final.turns * Math.PI) / 2 / 0.72), 1, 0.01);
 });
 
 test('one ramp gives a warning, and a search prints error against neurons', () => {
