@@ -171,6 +171,13 @@ test('with no target, every cell has the budget that it has alone', async () => 
   assert.match(heatMapSvg(whole.heatMap), `<title>3,2: ${Math.ceil(whole.mAh)} mAh, ${whole.steps} steps</title>`);
 });
 
+test('a robot too fast for its tick and cells to stop on them gets no budget', async () => {
+  const map = grid({ size: 5, target: [4, 4] });
+  await assertRefused(() => budget({ map, speed: 0.3, tick: '1 s' }), /strays from cells of 0.4 m/);
+  await assertRefused(() => budget({ map: { ...map, cellSize: 0.02 }, speed: 0.3 }), /strays from cells of 0.02 m/);
+  assert.is((await budget({ map, speed: 0.3, tick: '100 ms' })).steps, (await budget({ map })).steps);
+});
+
 test('bad questions are refused', async () => {
   const map = grid({ size: 3 });
   await assertRefused(() => budget({ map, confidence: 95 }), /write 0.95/);
