@@ -1,4 +1,5 @@
 import { conversionFactor, readQuantity } from '../../engine/units.ts';
+import { looseName } from '../names.ts';
 
 export interface Heading {
   readonly name: string;
@@ -11,15 +12,26 @@ export interface Heading {
 const LABELS = /^(%|rpm|°[CF]?|deg[CF]|celsius|fahrenheit|C|F|g|counts?|ticks?)$/i;
 /** A header in capitals or small letters throughout means these, since no robot's log is in megaamperes. */
 const EVERYDAY =
-  's ms us µs ns min h A mA V mV W mW Ah mAh Wh J Hz m mm cm m/s mm/s cm/s km/h m/s^2 rad rad/s deg deg/s';
+  's ms us µs ns min h A mA uA V mV W mW Ah mAh Wh J Hz m mm cm m/s mm/s cm/s km/h m/s^2 rad rad/s deg deg/s';
 const SPELLINGS: Record<string, string> = {
   sec: 's',
   secs: 's',
   msec: 'ms',
+  msecs: 'ms',
+  usec: 'us',
+  usecs: 'us',
+  nsec: 'ns',
+  nsecs: 'ns',
+  millisec: 'ms',
+  microsec: 'us',
+  nanosec: 'ns',
+  nanos: 'ns',
   millis: 'ms',
   micros: 'us',
   amp: 'A',
   amps: 'A',
+  kph: 'km/h',
+  mph: 'mi/h',
 };
 
 function spelt(text: string): string {
@@ -46,6 +58,25 @@ export function headingOf(text: string): Heading {
   const [, name, unit] = /^(.+?)\s*[([]\s*([^()[\]]+?)\s*[)\]]$/.exec(text.trim()) ?? [];
   if (name && isUnit(unit) && unit !== 'L') return { name, ...inWorkingUnit(unit) };
   // The name `current_mA` promises milliamperes, so its numbers stay so, and the label keeps them from a block that expects A.
-  const [, suffix] = /[_\s](m[AVW]|mAh|[mun]s)$/i.exec(text) ?? [];
+  const [, symbol, length] = /[-_/\s](?:(m[AVW]|uA|mAh|[mun]s)|([mc]m)[_/p]s)$/i.exec(text) ?? [];
+  const suffix = length ? `${length}/s` : symbol;
   return { name: text.trim(), factor: 1, ...(suffix && { unit: spelt(suffix) }) };
+}
+
+const CLOCK = 't|(?:elapsed|date)?time(?:stamp)?|stamp|elapsed';
+const SECONDS = '[mun]?secs?|(?:milli|micro|nano)(?:s|sec|seconds)|seconds';
+const TIME_UNIT = `[mun]?s|${SECONDS}|mins?|minutes|h|hours`;
+const TIME_NAME = new RegExp(`^((${CLOCK})([-/]?([mun]?s|${SECONDS}))?|seconds|millis(econds)?|micros(econds)?)$`);
+/** An s counts only as a word of its own, since the s of "timestamps" or "ticks" is a plural. */
+const NAMED_UNIT = new RegExp(
+  `(?:^|[-_/\\s])(${TIME_UNIT})$|(ms|(?<=time|stamp|elapsed|^t)(?:[un]s|${SECONDS}))$`,
+  'i',
+);
+
+export const isTimeName = (name: string): boolean => TIME_NAME.test(looseName(name));
+
+/** The unit that a time column's name ends with, as in `time_usec`, `uptimeMs` or `milliseconds`. */
+export function timeUnitIn(name: string): string | undefined {
+  const [, word, joined] = NAMED_UNIT.exec(name) ?? NAMED_UNIT.exec(name.replace(/([a-z])([A-Z])/g, '$1 $2')) ?? [];
+  return (word ?? joined)?.toLowerCase();
 }

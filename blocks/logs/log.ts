@@ -4,7 +4,8 @@ import { conversionFactor, type Quantity } from '../../engine/units.ts';
 import { derivationIn } from '../derived-inputs.ts';
 import { looseName } from '../names.ts';
 import { badCell, isStamp, isValue } from './cells.ts';
-import { type Heading, headingOf, inWorkingUnit } from './headings.ts';
+import { spreadOverCoarseClock } from './coarse-clock.ts';
+import { type Heading, headingOf, inWorkingUnit, isTimeName, timeUnitIn } from './headings.ts';
 import { secondsOfStamps } from './stamps.ts';
 import { Table, type TableOptions } from './table.ts';
 
@@ -22,8 +23,6 @@ export interface LogColumn {
   readonly unit?: string;
   readonly values: Float64Array;
 }
-
-const TIME_NAME = /^(t|(elapsed|date)?time(stamp)?|stamp|elapsed|seconds|millis|micros)([mun]?s|secs?)?$/;
 
 /** A table of measurements. A column is read when it is asked for, so a column of notes does no harm. */
 export class Log {
@@ -62,7 +61,7 @@ export class Log {
 
   private likeliestTime(): number {
     const named = this.headings.findIndex(
-      ({ name, unit }) => TIME_NAME.test(looseName(name)) && (!unit || conversionFactor(unit, 's')),
+      ({ name, unit }) => isTimeName(name) && (!unit || conversionFactor(unit, 's')),
     );
     return named >= 0
       ? named
@@ -166,11 +165,11 @@ export class Log {
       );
     }
     const factor = this.secondsAUnit(column);
-    return values.map((value) => (value - values[0]) * factor);
+    return spreadOverCoarseClock(values.map((value) => (value - values[0]) * factor));
   }
 
   private secondsAUnit({ name, unit, values }: LogColumn): number {
-    const given = unit ?? /^(millis|micros|seconds)$|([mun]?s|secs?)$/.exec(looseName(name))?.[0];
+    const given = unit ?? timeUnitIn(name);
     const { unit: working, factor } = inWorkingUnit(given ?? 's');
     if (working !== 's')
       throw new InputError(`${this.path}: the time column "${name}" is in ${unit}, which is not a time.`);

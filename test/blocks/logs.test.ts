@@ -155,6 +155,47 @@ test('a replay ends with its log, carries units, and sees the file change', asyn
   await assertRefused(() => replay((log) => charge({ current: log.current_mA })), /gets mA/);
 });
 
+test("a time column's name gives its unit, and a plural gives none", async () => {
+  const secondsTo = (name, last, options = { time: name }, first = 0) =>
+    readLog(saved(`y,${name}\n1,${first}\n1,${first + last}`), options).seconds()[1];
+  const units = { time_s: 1, TimeSec: 1, uptimeMs: 1e-3, CLOCKMS: 1e-3, time_mS: 1e-3, nanosec: 1e-9, time_min: 60 };
+  for (const [name, unit] of Object.entries(units)) assertNear(secondsTo(name, 20) / unit, 20);
+  const found = { milliseconds: 1e-3, time_msec: 1e-3, 'Time/ms': 1e-3, time_usec: 1e-6, TimeUS: 1e-6, seconds: 1 };
+  for (const [name, unit] of Object.entries(found)) assertNear(secondsTo(name, 20, {}) / unit, 20);
+  assertNear(secondsTo('timestamps', 20, {}, 1.7e12), 0.02);
+  await assertRefused(() => secondsTo('ticks', 20), /seconds or milliseconds/);
+});
+
+test('a small unit in a name stays with its column', () => {
+  const log = readLog(saved('Current/mA,idle_uA,speed_mm_s,v cm/s,left_mmps,Top (mph),motor_A\n1,1,1,1,1,1,1'));
+  const columns = log.names.map((name) => log.column(name));
+  assert.equal(
+    columns.map(({ unit }) => unit),
+    ['mA', 'uA', 'mm/s', 'cm/s', 'mm/s', 'm/s', undefined],
+  );
+  assertNear(
+    columns.map(({ values }) => values[0]),
+    [1, 1, 1, 1, 1, 0.44704, 1],
+  );
+});
+
+test('ten rows a second that are stamped in whole seconds all count', async () => {
+  const logOf = (tenths) =>
+    saved(`time,speed,current\n${tenths.map((k) => [Math.floor(k / 10), k / 100, k % 10 === 5 ? 11 : 1]).join('\n')}`);
+  const tenths = Array.from({ length: 361 }, (_, k) => k + 7);
+  const file = logOf(tenths);
+  assertNear([...readLog(file).column('rate(speed)').values.slice(1)], Array(360).fill(0.1));
+  const diagram = () => ({ used: fromLog(file).current.pipe(battery({ capacity: '1 Ah' })).used });
+  // 36 s at a mean of 2 A.
+  assertNear((await run(scenario({ diagram }))).final.used, 20, 0.03);
+  const paused = tenths.filter((k) => k < 100 || k >= 200);
+  assertNear(
+    [...readLog(logOf(paused)).seconds()],
+    paused.map((k) => (k - 7) / 10),
+  );
+  assert.equal([...readLog(saved('time,y\n0,0\n1,0\n1,5\n2,5\n2,0\n3,0')).seconds()], [0, 1, 1, 2, 2, 3]);
+});
+
 test('a derived input is the same in training and in a diagram', () => {
   const file = saved('time,Speed (mm/s)\n0,100\n0.5,-300\n1,-100\n1.5,400');
   const { name, unit, values } = readLog(file).column('rate(abs(speed))');
