@@ -1,4 +1,4 @@
-import { Observable, type SchedulerLike, type Subscription, timer } from 'rxjs';
+import { Observable, of, type SchedulerLike, type Subscription, timer } from 'rxjs';
 
 /** Time in milliseconds, from any zero. */
 export interface Clock {
@@ -55,23 +55,37 @@ export interface Beat {
 
 /**
  * One beat for each deadline `start + k · period`, so errors never add up. Woken over half a period late, it waits for
- * the next deadline, which lets the input that queued meanwhile arrive, and then marks the beats between as missed.
+ * `backlog` to say that the input which queued meanwhile has arrived, and then for the next deadline. It marks the beats
+ * between as missed.
  */
-export function pace(period: number, clock: Clock, start = clock.now()): Observable<Beat> {
+export function pace(
+  period: number,
+  clock: Clock,
+  start = clock.now(),
+  backlog: Observable<unknown> = of(0),
+): Observable<Beat> {
   return new Observable((subscriber) => {
     let next = 0;
     let waiting: Subscription | undefined;
+    let draining: Subscription | undefined;
     const dueOf = (beat: number): number => start + beat * period;
+    const newestFrom = (beat: number): number => Math.max(beat, Math.floor((clock.now() - start) / period));
     const waitFor = (beat: number, postponements: number): void => {
       waiting = clock.at(dueOf(beat)).subscribe(() => {
-        const newest = Math.max(beat, Math.floor((clock.now() - start) / period));
-        const isLate = postponements < MOST_POSTPONEMENTS && clock.now() - dueOf(beat) > period / 2;
-        for (; !isLate && next <= newest && !subscriber.closed; next++)
+        if (postponements < MOST_POSTPONEMENTS && clock.now() - dueOf(beat) > period / 2) {
+          draining = backlog.subscribe(() => waitFor(newestFrom(beat) + 1, postponements + 1));
+          return;
+        }
+        const newest = newestFrom(beat);
+        for (; next <= newest && !subscriber.closed; next++)
           subscriber.next({ due: dueOf(next), lateness: clock.now() - dueOf(next), missed: next < newest });
-        if (!subscriber.closed) waitFor(newest + 1, isLate ? postponements + 1 : 0);
+        if (!subscriber.closed) waitFor(newest + 1, 0);
       });
     };
     waitFor(0, 0);
-    return () => waiting?.unsubscribe();
+    return () => {
+      waiting?.unsubscribe();
+      draining?.unsubscribe();
+    };
   });
 }

@@ -20,6 +20,8 @@ export interface Link {
   readonly name: string;
   /** Errors when the wire is lost. */
   readonly received: Observable<Arrival>;
+  /** For a link that queues its input: emits once all that had arrived before the subscription has been `received`. */
+  readonly caughtUp?: Observable<unknown>;
   /** Called before the first byte is sent. Until then the link sends nothing, even on closing. */
   guard(failsafe: Failsafe): void;
   write(bytes: Uint8Array): void;

@@ -92,6 +92,7 @@ process.on('message', (message: ToPort) => {
     waiting.bytes += message.write;
     flush();
   } else if ('read' in message) io.read(forward, complain);
+  else if ('echo' in message) tell(message);
   else if ('guard' in message) guard = message.guard;
   else close();
 });

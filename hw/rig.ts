@@ -3,6 +3,7 @@ import {
   catchError,
   defer,
   EMPTY,
+  forkJoin,
   from,
   fromEvent,
   lastValueFrom,
@@ -12,6 +13,7 @@ import {
   type Observable,
   of,
   ReplaySubject,
+  race,
   startWith,
   switchMap,
   takeUntil,
@@ -36,6 +38,8 @@ import { type RigResult, SESSION_SETTINGS, Session, type SessionOutputs } from '
 const GREETING_MILLISECONDS = 20;
 /** Lets in what arrived while the diagram was compiled. */
 const FIRST_TICK_MILLISECONDS = 5;
+/** A link that cannot catch up in this time is taken as it is, and its sensors go stale. */
+const CATCH_UP_MILLISECONDS = 2000;
 const LONGEST_HOLD_MILLISECONDS = 5000;
 
 export interface RigOptions extends LengthOptions, SessionOutputs {
@@ -131,6 +135,10 @@ function timedEvents(
   const opened = clock.now();
   const toMicroseconds = (milliseconds: number): number => Math.round(milliseconds * 1000) / 1000;
   const sinceOpening = (time: number): number => toMicroseconds(time - opened);
+  const backlog = race(
+    forkJoin(links.map(({ caughtUp }) => caughtUp ?? of(0))),
+    defer(() => clock.at(clock.now() + CATCH_UP_MILLISECONDS)),
+  );
   return merge(
     ...links.map(({ received, name }, port) =>
       received.pipe(
@@ -143,7 +151,7 @@ function timedEvents(
       takeUntil(ready),
     ),
     ready.pipe(
-      switchMap(() => pace(tickMs, clock, clock.now() + FIRST_TICK_MILLISECONDS)),
+      switchMap(() => pace(tickMs, clock, clock.now() + FIRST_TICK_MILLISECONDS, backlog)),
       // A missed tick sees only what had arrived by its own deadline.
       map(
         ({ due, lateness, missed }): RigEvent => [

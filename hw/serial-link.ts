@@ -1,12 +1,14 @@
 import { fork } from 'node:child_process';
-import { defer, lastValueFrom, ReplaySubject, Subject } from 'rxjs';
+import { defer, first, lastValueFrom, ReplaySubject, Subject } from 'rxjs';
 import { InputError, wholeNumber } from '../engine/errors.ts';
 import type { Arrival, Failsafe, Link } from './link.ts';
 
 // Bytes travel as Latin-1 text in JSON, which takes less processor time than structured cloning.
 export type Guard = { halt: string; release: string; patience: number };
-export type ToPort = { read: true } | { guard: Guard } | { write: string } | { command: string } | { close: true };
-export type FromPort = { at: number; bytes: string } | { opened: true } | { error: string } | { halted: boolean };
+export type ToPort =
+  { read: true } | { guard: Guard } | { write: string } | { command: string } | { echo: number } | { close: true };
+export type FromPort =
+  { at: number; bytes: string } | { opened: true } | { echo: number } | { error: string } | { halted: boolean };
 
 const asText = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
 
@@ -30,6 +32,8 @@ export async function openSerial(path: string, baud: number): Promise<Link> {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   const [opening, arrivals, gone] = [new ReplaySubject<void>(), new Subject<Arrival>(), new ReplaySubject<void>()];
+  const echoes = new Subject<number>();
+  let echoesAsked = 0;
   let failsafe: Failsafe | undefined;
   let halted: boolean | undefined;
   // A message that cannot be sent means that the process has gone, which `end` reports.
@@ -47,6 +51,7 @@ export async function openSerial(path: string, baud: number): Promise<Link> {
   keeper.on('message', (message: FromPort) => {
     if ('bytes' in message) arrivals.next({ at: message.at, bytes: Buffer.from(message.bytes, 'latin1') });
     else if ('opened' in message) opening.complete();
+    else if ('echo' in message) echoes.next(message.echo);
     else if ('halted' in message) halted = message.halted;
     else lose(message.error);
   });
@@ -57,6 +62,12 @@ export async function openSerial(path: string, baud: number): Promise<Link> {
     received: defer(() => {
       send({ read: true });
       return arrivals;
+    }),
+    // Messages keep their order, so the echo comes behind every byte that was waiting.
+    caughtUp: defer(() => {
+      const echo = ++echoesAsked;
+      send({ echo });
+      return echoes.pipe(first((heard) => heard === echo));
     }),
     guard(given) {
       failsafe = given;

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { map, Subject, take, timer } from 'rxjs';
+import { concatMap, defer, map, of, Subject, take, timer } from 'rxjs';
 import { actuator, fromFunction, fromObservable, scenario, sensor } from 'tickwire';
 import { battery, clock, divide, gain, noise, subtract, sum } from 'tickwire/blocks';
 import { lines, pace, replay, rig, splitLines } from 'tickwire/hw';
@@ -68,6 +68,22 @@ test('after a stall no commands are bunched, late ticks are counted, and the cha
   assert.is(times.length, 70);
   assert.ok(times.slice(1).every((at, index) => at - times[index] >= 26));
   await assertReplays(stalled);
+});
+
+test('missed ticks wait for the readings that queued during the stall, but not for ever', async () => {
+  const speak = (_n, time) => `${time > 700 && time <= 1100 ? 3 : 1}\n`;
+  const queuedUntil = (drained) => {
+    const time = virtualTime({ from: 600, to: 1400 });
+    const wire = scripted(time, 10, speak);
+    const passable = () => (time.clock.now() < 600 || time.clock.now() > drained ? of(0) : time.steady.at(drained));
+    const received = wire.received.pipe(concatMap((arrival) => passable().pipe(map(() => arrival))));
+    const port = { ...wire, received, caughtUp: defer(() => time.steady.at(drained + 1)) };
+    return time.rig(bench, { devices: [{ device, port }], ticks: 100 });
+  };
+  const { stopped, stale, final } = await queuedUntil(1555);
+  assert.equal([stopped, stale], ['duration', 0]);
+  assertNear(final.used, (99 * 0.026 + 2 * 0.4) / 3.6, 0.026 / 3.6);
+  assert.is((await queuedUntil(60_000)).stopped, 'stale sensor');
 });
 
 test('input gets its turn after a stall that follows another', () => {
