@@ -10,6 +10,10 @@ import type { FromPort, Guard, ToPort } from './serial-link.ts';
 const MOST_BYTES_A_MILLISECOND = 1500;
 const MOST_BYTES_WAITING = 1 << 20;
 const WRITE_LIMIT_MILLISECONDS = 2000;
+/** With its start and stop bits. */
+const BITS_A_BYTE = 10;
+/** How far writing may run ahead of the wire. The system would queue seconds of commands, and a stop behind them. */
+const LEAD_MILLISECONDS = 5;
 
 const tell = (message: FromPort): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
 const complain = (error: unknown): Promise<unknown> => tell({ error: messageOf(error).replace(/^Error:? /, '') });
@@ -27,6 +31,9 @@ let guard: Guard | undefined;
 /** The write that the port has not yet taken whole, and what waits behind it: other writes, and one command. */
 let writing: Promise<unknown> | undefined;
 const waiting = { bytes: '', command: '' };
+/** When the wire will have carried all that was written, and the timer that waits for it. */
+let wireFreeAt = 0;
+let pause: NodeJS.Timeout | undefined;
 let isBroken = false;
 let watchdog: NodeJS.Timeout | undefined;
 let isClosing = false;
@@ -45,6 +52,13 @@ const inTime = (operation: Promise<unknown>): Promise<unknown> =>
 function flush(): void {
   const text = waiting.bytes + waiting.command;
   if (writing || text === '') return;
+  const now = monotonic();
+  clearTimeout(pause);
+  if (!isClosing && wireFreeAt - now > LEAD_MILLISECONDS) {
+    pause = setTimeout(flush, wireFreeAt - now - LEAD_MILLISECONDS);
+    return;
+  }
+  wireFreeAt = Math.max(now, wireFreeAt) + (1000 * BITS_A_BYTE * text.length) / Number(baud);
   waiting.bytes = waiting.command = '';
   const rest = io.write(Buffer.from(text, 'latin1'));
   if (!rest) return;

@@ -7,7 +7,6 @@ import { configure } from '../models/settings.ts';
 import type { Device } from './device.ts';
 import { deviceNamed } from './devices/index.ts';
 import { type RigEvent, readRecording, type Setup } from './recording.ts';
-import { identify } from './rig.ts';
 import { type RigResult, SESSION_SETTINGS, Session, type SessionOutputs } from './session.ts';
 
 export interface ReplayOptions extends LengthOptions, SessionOutputs {
@@ -16,7 +15,7 @@ export interface ReplayOptions extends LengthOptions, SessionOutputs {
   set?: Settings;
   compare?: boolean;
   watch?: readonly string[];
-  /** Devices of your own that the recording names. */
+  /** Devices of your own that the recording names, one for each port that had one, in the live run's order. */
   devices?: readonly Device[];
 }
 
@@ -34,9 +33,11 @@ export async function replay(base: Scenario, path: string, options: ReplayOption
     throw new InputError(`The log would overwrite the recording ${path}. Choose another name.`);
   const { ticks, duration } = (options.ticks ?? options.duration) === undefined ? header : options;
   const setup: Setup = { ...header, seed, compare, watch, ticks, duration };
-  const devices = header.devices.map(
-    ({ name, settings }) => options.devices?.find((device) => device.name === name) ?? deviceNamed(name, settings),
-  );
+  const devices = header.devices.map(({ name, settings }, port) => {
+    const namesakes = options.devices?.filter((device) => device.name === name) ?? [];
+    const earlier = header.devices.slice(0, port).filter((device) => device.name === name);
+    return namesakes[earlier.length] ?? deviceNamed(name, settings);
+  });
   const session = new Session(configure(base, { ...header.set, ...options.set }), devices, setup, options);
   session.connect();
   const played = events.pipe(
@@ -49,5 +50,5 @@ export async function replay(base: Scenario, path: string, options: ReplayOption
     throw error;
   });
   session.log?.finish();
-  return { ...session.finish(), asRecorded: seed === header.seed && identify(session.plain) === header.diagram };
+  return { ...session.finish(), asRecorded: seed === header.seed && session.identity === header.diagram };
 }

@@ -25,7 +25,6 @@ import { checkSettings, InputError, messageOf } from '../engine/errors.ts';
 import { refuseUnwritable } from '../engine/files.ts';
 import { inUnit, type Quantity, type Scenario, type Settings } from '../engine/index.ts';
 import type { LengthOptions } from '../engine/run/outcome.ts';
-import { fingerprint } from '../engine/run/simulation.ts';
 import { configure } from '../models/settings.ts';
 import { type Clock, pace, realClock } from './clock.ts';
 import type { Device } from './device.ts';
@@ -68,9 +67,6 @@ export interface RigOptions extends LengthOptions, SessionOutputs {
 }
 
 export const RIG_SETTINGS = `${SESSION_SETTINGS} emulate live hold retune record signal clock` as const;
-
-export const identify = ({ program }: Compiled): string =>
-  `${fingerprint(program)} ${program.params.map(({ value }) => value)}`.trim();
 
 function setupOf({ devices, hold = '500 ms', seed = 0, compare = false, ...options }: RigOptions): Setup {
   const milliseconds = inUnit(hold, 's', 'The hold limit') * 1000;
@@ -190,7 +186,7 @@ export async function rig(base: Scenario, options: RigOptions): Promise<RigResul
   const ready = new ReplaySubject<void>();
   let hasStarted = false;
   const events = defer(() => {
-    if (record !== undefined) recorder = new Recorder(record, { ...setup, diagram: identify(session.plain) });
+    if (record !== undefined) recorder = new Recorder(record, { ...setup, diagram: session.identity });
     session.connect(links);
     return merge(
       ...sources,

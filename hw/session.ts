@@ -13,6 +13,7 @@ import {
 import { CsvLog } from '../engine/run/csv-log.ts';
 import { LENGTH_SETTINGS, type Length, lengthOf, type Outcome } from '../engine/run/outcome.ts';
 import { resultOf } from '../engine/run/result.ts';
+import { fingerprint } from '../engine/run/simulation.ts';
 import { tickClock } from '../engine/time.ts';
 import { Connection } from './connection.ts';
 import type { Device } from './device.ts';
@@ -109,7 +110,7 @@ export class Session {
     this.length = lengthOf(this.plain, setup);
     this.simulation = new Simulation(this.plain, { seed: setup.seed, backend: 'js' });
     this.wiring = { live: [], simulated: marks.map(({ name }) => name), unmatched: [] };
-    this.outlets = joinActuators(eligible(marks, 'actuator', setup.live), devices, this.tickMs);
+    this.outlets = joinActuators(marks, devices, this.tickMs, setup.live);
   }
 
   /** Gives the session its wires, or none for a replay. */
@@ -140,6 +141,15 @@ export class Session {
   /** Whether it would end by itself, and not only when someone stops it. */
   get hasGoal(): boolean {
     return !this.length.isCap || this.plain.program.stops.some(({ failed }) => !failed);
+  }
+
+  /** Tells diagrams apart. It cuts at the marks, or what follows a constant model would be folded out of sight. */
+  get identity(): string {
+    const { marks } = this.plain;
+    const names = marks.map(({ name }) => name);
+    const { program } = compile(this.scenario, { feed: names, watch: names });
+    const described = marks.map(({ role, name, units }) => `${role} ${name} (${units})`);
+    return `${fingerprint(program)} ${described} ${program.params.map(({ value }) => value)}`.trim();
   }
 
   handle(event: RigEvent): void {

@@ -69,12 +69,24 @@ export function join(marks: readonly Mark[], channels: readonly Channel[]): Join
 }
 
 /** For each device, the actuator behind each channel that it takes. A device is driven whole or not at all. */
-export function joinActuators(actuators: readonly Mark[], devices: readonly Device[], tickMs: number): Joint[][] {
-  let free = actuators;
+export function joinActuators(
+  marks: readonly Mark[],
+  devices: readonly Device[],
+  tickMs: number,
+  live?: readonly string[],
+): Joint[][] {
+  const allowed = eligible(marks, 'actuator', live);
+  let free = eligible(marks, 'actuator');
   return devices.map((device) => {
     const channels = device.takes?.(channelsOf(free)) ?? [];
     const joints = join(free, channels);
-    if (joints.length === 0) return [];
+    const leftOut = joints.filter(({ mark }) => !allowed.includes(mark));
+    if (leftOut.length === joints.length) return [];
+    if (leftOut.length > 0) {
+      throw new InputError(
+        `The ${device.name} device takes ${channels.map(({ name }) => name).join(', ')} by their places in one command, so "${leftOut[0].mark.name}" cannot be left out. Name all of them in --live, or none.`,
+      );
+    }
     if (!device.halt) throw new InputError(`The device ${device.name} takes commands, so it needs a halt().`);
     if (tickMs > (device.longestTick ?? Infinity)) {
       throw new InputError(

@@ -38,6 +38,11 @@ const marking =
       const value = new Value(trace.inputElements(modelled.width), modelled.units);
       trace.inputs.push({ name, value });
       if (trace.fed.has(switchOf(name))) {
+        // A device is sent a command on every tick, and in here there is none between the subsystem's turns.
+        if (trace.scope.enabled.length > 0)
+          throw blockError(
+            `is in a subsystem that runs on some ticks only, so a rig cannot send it. Mark what the subsystem returns: actuator('${name}', subsystem(…)).`,
+          );
         const isOverridden = new Value(trace.inputElements(1));
         trace.inputs.push({ name: switchOf(name), value: isOverridden });
         return op.select(isOverridden, value, modelled);

@@ -27,7 +27,10 @@ export interface LinesSettings {
 }
 
 const SKIPPED = '_';
-/** The plotter's form may spread its names over many lines, so they are gathered for this many milliseconds. */
+/**
+ * The plotter's form may spread its names over many lines, so they are gathered for this many milliseconds. They count
+ * from a name that comes twice, which a banner's `zero: 512` does not, and which a slow sketch takes a whole loop to give.
+ */
 const GATHERING = 250;
 const MOST_CHANNELS = 256;
 const MOST_HEADERS = 16;
@@ -66,8 +69,9 @@ function converter(settings: LinesSettings, name: string, host: DeviceHost): (pr
 function open(host: DeviceHost, settings: LinesSettings): Driver {
   const given = settings.columns?.map(channelOf);
   const headers: Channel[][] = [];
-  const gathered = new Set<string>();
-  let gatheringSince: number | undefined;
+  /** When each name first came. */
+  const gathered = new Map<string, number>();
+  let gatheringSince = Infinity;
   let columns: (Channel & { isWanted: boolean; convert(printed: number): number })[] | undefined;
   let isFirst = true;
   let now = 0;
@@ -86,9 +90,11 @@ function open(host: DeviceHost, settings: LinesSettings): Driver {
   const discover = (count: number, names?: string[]): string | undefined => {
     if (given) return void offer(given);
     if (names) {
-      for (const name of names) if (gathered.size < MOST_CHANNELS) gathered.add(name);
-      gatheringSince ??= now;
-      if (now - gatheringSince >= GATHERING) offer([...gathered].map((name) => ({ name })));
+      for (const name of names) {
+        gatheringSince = Math.min(gatheringSince, gathered.get(name) ?? Infinity);
+        if (!gathered.has(name) && gathered.size < MOST_CHANNELS) gathered.set(name, now);
+      }
+      if (now - gatheringSince >= GATHERING) offer([...gathered.keys()].map((name) => ({ name })));
       return undefined;
     }
     // A banner can look like a header, so one that names a sensor is preferred.

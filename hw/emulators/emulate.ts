@@ -23,7 +23,7 @@ export function emulate(
   const { clock = realClock(), seed = 0, live } = checkSettings('emulate', options, 'clock seed live');
   const { marks, program } = compile(scenario);
   const tickMs = program.tickNs / 1e6;
-  const outlets = joinActuators(eligible(marks, 'actuator', live), devices, tickMs).flat();
+  const outlets = joinActuators(marks, devices, tickMs, live).flat();
   const driven = [...new Set(outlets.map(({ mark }) => mark))];
   const plant = new Plant(scenario, eligible(marks, 'sensor'), driven, seed);
   const poweredAt = clock.now();

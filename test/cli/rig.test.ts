@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { firstValueFrom } from 'rxjs';
 import { create2, emulate, openSerial } from 'tickwire/hw';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -138,6 +139,26 @@ withPty('a locked port, a missing one and a plain file are refused, and leave no
     assert.equal([status, run.read('run.rec'), run.read('run.rec.partial')], [2, '', '']);
     assert.match(stderr, cause);
   }
+});
+
+withPty('commands that a slow wire cannot carry are replaced, and the stop is not held behind them', async () => {
+  async function wire(baud) {
+    const pty = await plugged();
+    const end = { link: await openSerial(pty.path, baud), heard: '' };
+    closers.push(end.link.close);
+    pty.onData((bytes) => (end.heard += bytes));
+    end.link.guard({ halt: Buffer.from('stop'), release: Buffer.alloc(0), patience: 1e6 });
+    for (const letter of 'abc') end.link.command(Buffer.alloc(1000, letter));
+    return end;
+  }
+  // A thousand bytes take 200 s at 50 baud.
+  const slow = await wire(50);
+  await firstValueFrom(slow.link.caughtUp);
+  await slow.link.close();
+  await until(() => slow.heard.endsWith('stop'), 'the stop');
+  assert.is(slow.heard, `${'a'.repeat(1000)}stop`);
+  const quick = await wire(115_200);
+  await until(() => quick.heard.endsWith('c'), 'the newest command');
 });
 
 for (const signal of ['SIGINT', 'SIGTERM']) {

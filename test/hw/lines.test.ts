@@ -39,6 +39,14 @@ test('each way that sketches print gives the same values', async () => {
   }
 });
 
+test("neither a banner's numbers nor a slow loop cuts the gathering of names short", async () => {
+  const banner = { 1: 'zero: 512\n', 40: 'gain=2\n' };
+  const afterBanner = await printed((n) => (n < 90 ? banner[n] : 'a:1\nb:2\n'));
+  assert.equal([afterBanner.final, afterBanner.badFrames], [{ a: 1, b: 2 }, 0]);
+  const inTurn = (n) => n % 30 === 0 && ['b:2\n', 'a:1\n', 'spare:3\n'][(n / 30) % 3];
+  assert.equal((await printed(inTurn, {}, ab, { hold: '2 s' })).final, { a: 1, b: 2 });
+});
+
 test('scale, offset, units and averages', async () => {
   const settings = { scale: { raw: 0.5 }, offset: { raw: -1 }, average: ['ripple'] };
   const subject = logging({ current: 'A', raw: undefined, ripple: undefined }, { tick: '20 ms' });
@@ -112,6 +120,16 @@ test('actuators go out as plain numbers, and as zeros at the end', async () => {
     );
   assert.equal(await sent({}), ['0,-2.5\n', '0,0\n']);
   assert.equal(await sent({ listenOnly: true }), []);
+});
+
+test("no actuator can take another's place in the line", async () => {
+  const subject = scenario({
+    diagram: () => ({ a: sensor('a', 0), heater: actuator('heater', 1), fan: actuator('fan', 7) }),
+  });
+  const withLive = (live) => printed(() => '1\n', { columns: ['a'] }, subject, { live, ticks: 1 });
+  await assertRefused(() => withLive(['a', 'fan']), /heater, fan .* "heater" cannot be left out/);
+  assert.equal((await withLive(['a'])).port.sent, []);
+  assert.is(String((await withLive(['fan', 'heater'])).port.sent[0].bytes), '1,7\n');
 });
 
 test('a flood with no line end takes no memory, and the next line is read', () => {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { concatMap, defer, map, of, Subject, take, timer } from 'rxjs';
-import { actuator, fromFunction, fromObservable, scenario, sensor } from 'tickwire';
-import { battery, clock, divide, gain, noise, subtract, sum } from 'tickwire/blocks';
+import { actuator, fromFunction, fromObservable, scenario, sensor, subsystem } from 'tickwire';
+import { battery, clock, constant, divide, gain, lessThan, noise, subtract, sum } from 'tickwire/blocks';
 import { lines, pace, replay, rig, splitLines } from 'tickwire/hw';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -138,6 +138,25 @@ test('a fault stops the motors, and its tick sends no command', async () => {
   assert.equal([...new Set(result.port.sent.map(({ bytes }) => String(bytes)))], ['-1\n', '0\n']);
 });
 
+test('a subsystem drives nothing between its turns', async () => {
+  const driving = (drive) => ({ subject: scenario({ tick: '100 ms', diagram: () => ({ u: drive() }) }), ticks: 5 });
+  for (const execution of [() => ({ period: '200 ms' }), () => ({ enabled: lessThan(sensor('current', 0), 0) })]) {
+    const inside = driving(() => subsystem('Motor', () => actuator('u', 5), execution()));
+    await assertRefused(() => benched(() => '1\n', inside), /some ticks only.*actuator\('u', subsystem/);
+  }
+  const outside = driving(() =>
+    actuator(
+      'u',
+      subsystem('Motor', () => clock(), { period: '200 ms' }),
+    ),
+  );
+  const { port } = await benched(() => '1\n', outside);
+  assert.equal(
+    port.sent.map(({ bytes }) => Number(bytes)),
+    [0, 0, 0.2, 0.2, 0.4, 0],
+  );
+});
+
 test('an error in a listener stops the motors too', async () => {
   const time = virtualTime();
   const port = scripted(time, 10, () => '1\n');
@@ -164,6 +183,20 @@ test('the seed, settings, retunes and Observable sources are all recorded', asyn
   await assertReplays(result, subject);
   const changed = await replay(subject, result.record, { set: { k: 7 }, ticks: 3 });
   assert.equal([changed.final.k, changed.ticks, changed.asRecorded], [7, 3, false]);
+});
+
+test('a replay knows an edit that a plain simulation would not show', async () => {
+  const edition = ({ name = 'current', unit = 'A', limit = 2, model = 0.5 }) =>
+    scenario({
+      diagram: () => ({ isSafe: lessThan(sensor(name, constant(model, { unit })), limit), u: actuator('u', 0) }),
+    });
+  const { record } = await benched(() => '1.5\n', { subject: edition({}), ticks: 2 });
+  const edits = [{}, { limit: 1 }, { name: 'other' }, { unit: 'mA' }, { model: 0.6 }];
+  const replays = await Promise.all(edits.map((edit) => replay(edition(edit), record)));
+  assert.equal(
+    replays.map(({ asRecorded }) => asRecorded),
+    [true, false, false, false, false],
+  );
 });
 
 test('frames set the model beside the measurement, when asked', async () => {
@@ -271,6 +304,21 @@ test("a user's own device runs and replays", async () => {
   });
   assert.is(final.current, 255);
   assert.equal((await replay(bench, record, { devices: [meter] })).final, final);
+});
+
+test('two devices of one name each replay their own port', async () => {
+  const meter = (channel) => ({
+    name: 'meter',
+    baud: 9600,
+    open(host) {
+      host.offer([{ name: channel }]);
+      return { receive: splitLines((line) => host.report({ [channel]: Number(line) })) };
+    },
+  });
+  const [time, subject, meters] = [virtualTime(), logging({ a: undefined, b: undefined }), [meter('a'), meter('b')]];
+  const devices = meters.map((device, index) => ({ device, port: scripted(time, 10, () => `${index + 1}\n`) }));
+  const { record } = await benched(() => '', { time, subject, devices });
+  assert.equal((await replay(subject, record, { devices: meters })).final, { a: 1, b: 2 });
 });
 
 test.run();
