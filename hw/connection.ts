@@ -70,9 +70,9 @@ export class Connection {
   }
 
   command(actuators: Values): void {
-    const values = this.outlets.map(({ mark, element, factor }) => {
+    const values = this.outlets.map(({ mark, element, units }) => {
       const value = actuators[mark.name];
-      return (typeof value === 'number' ? value : value[element]) / factor;
+      return units.toDevice(typeof value === 'number' ? value : value[element]);
     });
     const bytes = values.length > 0 && this.driver.command?.(values);
     if (bytes) this.guardedLink()?.command(bytes);

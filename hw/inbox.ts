@@ -31,8 +31,8 @@ export class Inbox {
     for (const { at, readings } of this.waiting.splice(0, firstLater < 0 ? Infinity : firstLater)) {
       this.heardAt = at;
       for (const slot of this.slots) {
-        const { channel, factor } = slot.joint;
-        const value = readings[channel.name] * factor;
+        const { channel, units } = slot.joint;
+        const value = units.fromDevice(readings[channel.name]);
         if (!Number.isFinite(value)) continue;
         slot.at = at;
         if (++slot.count === 1 || !channel.combine || channel.combine === 'latest') slot.value = value;

@@ -3,6 +3,7 @@ import { endWith, lastValueFrom, takeWhile, tap } from 'rxjs';
 import { checkSettings, InputError } from '../engine/errors.ts';
 import type { Scenario, Settings } from '../engine/index.ts';
 import type { LengthOptions } from '../engine/run/outcome.ts';
+import { RECORDING_ENDED } from '../engine/run/verdicts.ts';
 import { configure } from '../models/settings.ts';
 import type { Device } from './device.ts';
 import { deviceNamed } from './devices/index.ts';
@@ -41,7 +42,7 @@ export async function replay(base: Scenario, path: string, options: ReplayOption
   const session = new Session(configure(base, { ...header.set, ...options.set }), devices, setup, options);
   session.connect();
   const played = events.pipe(
-    endWith<RigEvent, RigEvent[]>(['end', 'recording ended', false, '']),
+    endWith<RigEvent, RigEvent[]>(['end', RECORDING_ENDED, false, '']),
     tap((event) => session.handle(event)),
     takeWhile(() => !session.isOver),
   );

@@ -1,7 +1,7 @@
 import type { Compiled } from '../engine/compile/compile.ts';
 import { columnsOf } from '../engine/compile/program.ts';
 import { InputError, unknownName } from '../engine/errors.ts';
-import { conversionFactor } from '../engine/units.ts';
+import { conversion } from '../engine/units.ts';
 import type { Channel, Device } from './device.ts';
 
 export type Mark = Compiled['marks'][number];
@@ -20,8 +20,13 @@ export interface Joint {
   readonly channel: Channel;
   readonly mark: Mark;
   readonly element: number;
-  /** How many of the mark's unit make one of the channel's. */
-  readonly factor: number;
+  readonly units: UnitChange;
+}
+
+/** Carries a value between a device's unit and the scenario's. */
+interface UnitChange {
+  fromDevice(value: number): number;
+  toDevice(value: number): number;
 }
 
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
@@ -38,10 +43,12 @@ export function eligible(marks: readonly Mark[], role: Mark['role'], live?: read
   return marks.filter((mark) => mark.role === role && (!live || live.includes(mark.name)));
 }
 
-export function unitFactor(channel: Channel, own: Channel): number {
-  const factor = channel.unit && own.unit ? conversionFactor(channel.unit, own.unit) : 1;
-  if (factor !== undefined) return factor;
-  throw new InputError(`"${own.name}" is in ${own.unit} in the scenario, but in ${channel.unit} on the device.`);
+export function unitChange(channel: Channel, own: Channel): UnitChange {
+  const found = channel.unit && own.unit ? conversion(channel.unit, own.unit) : { factor: 1, offset: 0 };
+  if (!found)
+    throw new InputError(`"${own.name}" is in ${own.unit} in the scenario, but in ${channel.unit} on the device.`);
+  const { factor, offset } = found;
+  return { fromDevice: (value) => value * factor + offset, toDevice: (value) => (value - offset) / factor };
 }
 
 /** Joins each mark to the channels of its name. Letter case counts only where it tells two channels apart. */
@@ -63,7 +70,7 @@ export function join(marks: readonly Mark[], channels: readonly Channel[]): Join
       channel,
       mark,
       element,
-      factor: unitFactor(channel, elements[element]),
+      units: unitChange(channel, elements[element]),
     }));
   });
 }

@@ -10,8 +10,12 @@ export interface Verdict {
   readonly message?: string;
 }
 
+/** How a replay ends when its recording is shorter than the run. */
+export const RECORDING_ENDED = 'recording ended';
+
 /** How each check of the scenario stands when the run has ended. */
 export function verdictsOf({ compiled, program, state, ticks }: Simulation, { stopped, failed }: Outcome): Verdict[] {
+  const isWhole = !failed && stopped !== RECORDING_ENDED;
   return compiled.blocks.flatMap((block): Verdict | [] => {
     if (!block.check) return [];
     const { name, problem } = block.check;
@@ -25,7 +29,7 @@ export function verdictsOf({ compiled, program, state, ticks }: Simulation, { st
         message: `The check "${name}"${placeOf(block.site)} failed on tick ${ticks - 1}: ${cause}.`,
       };
     }
-    if (standing === STANDING.met || (standing === STANDING.held && !failed)) return { name, status: 'passed' };
+    if (standing === STANDING.met || (standing === STANDING.held && isWhole)) return { name, status: 'passed' };
     const message =
       standing === STANDING.untested
         ? 'It was never due, or its sensor was not live.'

@@ -1,7 +1,7 @@
 import { compile, isData } from '../../engine/compile/compile.ts';
 import { type Scenario, Simulation } from '../../engine/index.ts';
 import type { Channel } from '../device.ts';
-import { channelsOf, type Mark, sameName, unitFactor } from '../wiring.ts';
+import { channelsOf, type Mark, sameName, unitChange } from '../wiring.ts';
 
 /** A scenario cut at its marks: what lies from the driven actuators to the sensors, one tick at a time. */
 export class Plant {
@@ -35,12 +35,12 @@ export class Plant {
     const index = this.sensors.findIndex(({ name }) => sameName(name, channel.name));
     if (index < 0) return undefined;
     const [from, to] = [this.present[index], this.coming[index]];
-    return (share > 0 ? from + (to - from) * share : from) / unitFactor(channel, this.sensors[index]);
+    return unitChange(channel, this.sensors[index]).toDevice(share > 0 ? from + (to - from) * share : from);
   }
 
   drive(channel: Channel, value: number): void {
     const index = this.actuators.findIndex(({ name }) => sameName(name, channel.name));
-    if (index >= 0) this.commands[index] = value * unitFactor(channel, this.actuators[index]);
+    if (index >= 0) this.commands[index] = unitChange(channel, this.actuators[index]).fromDevice(value);
   }
 
   step(): void {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { actuator, scenario, sensor } from 'tickwire';
-import { clock } from 'tickwire/blocks';
+import { clock, constant } from 'tickwire/blocks';
 import { lines, splitLines } from 'tickwire/hw';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -54,6 +54,25 @@ test('scale, offset, units and averages', async () => {
   assert.equal(final, { current: 0.25, raw: 4, ripple: 0.5 });
   await assertRefused(() => printed(() => '1\n', { columns: ['current (V)'] }, subject), /"current" is in A.*in V/);
   await assertRefused(() => lines({ columns, scale: { aa: 2 } }), /Did you mean "a"/);
+});
+
+test('temperatures cross between scales, from a sketch and from its emulation', async () => {
+  const subject = scenario({
+    diagram: () => ({
+      room: sensor('room', constant(293.15, { unit: 'K' })),
+      oven: sensor('oven', constant(100, { unit: 'degC' })),
+    }),
+  });
+  const settings = { columns: ['room (degC)', 'oven (degF)'] };
+  const emulated = await virtualTime().rig(subject, {
+    devices: [{ device: lines(settings) }],
+    emulate: true,
+    ticks: 2,
+  });
+  for (const { final } of [await printed(() => '20,212\n', settings, subject), emulated]) {
+    assertNear(final.room, 293.15, 1e-9);
+    assertNear(final.oven, 100, 1e-9);
+  }
 });
 
 test('a first line that was cut short is not believed', async () => {

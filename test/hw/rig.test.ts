@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { concatMap, defer, map, of, Subject, take, timer } from 'rxjs';
-import { actuator, fromFunction, fromObservable, scenario, sensor, subsystem } from 'tickwire';
+import { actuator, always, fromFunction, fromObservable, scenario, sensor, subsystem } from 'tickwire';
 import { battery, clock, constant, divide, gain, lessThan, noise, subtract, sum } from 'tickwire/blocks';
 import { lines, pace, replay, rig, splitLines } from 'tickwire/hw';
 import { test } from 'uvu';
@@ -263,6 +263,25 @@ test('a recording cut at any byte replays the ticks before the cut', async () =>
     assert.is(ticks, text.slice(0, length).match(/\["tick".*\]/g)?.length ?? 0);
     assert.equal([final, failed], [frames[ticks - 1]?.values ?? {}, false]);
   }
+});
+
+test('a recording that a crash cut short passes no check that was to hold to the end', async () => {
+  const subject = scenario({
+    diagram() {
+      always(lessThan(sensor('current', 0), 2), 'no overload');
+      return { one: 1 };
+    },
+  });
+  const { record } = await benched((n) => (n < 100 ? '1\n' : '3\n'), { subject });
+  const cut = join(
+    folderWith({ 'cut.rec': readFileSync(record, 'utf8').split('\n').slice(0, 50).join('\n') }),
+    'cut.rec',
+  );
+  const judged = async (file, options) => (await replay(subject, file, options)).checks[0].status;
+  assert.equal(
+    [await judged(record), await judged(cut), await judged(cut, { ticks: 2 })],
+    ['failed', 'undecided', 'passed'],
+  );
 });
 
 test('damaged, foreign and newer files are refused, and a recording is never overwritten', async () => {
