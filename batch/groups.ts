@@ -1,8 +1,9 @@
+import { tidy } from '../engine/tidy.ts';
 import { levelAt } from './design.ts';
 import type { Job, JobFactor } from './job.ts';
 import { type Moments, RunningMoments } from './statistics.ts';
 
-/** A varied name's value in a group. A parameter with many values is cut into equal intervals. */
+/** A varied name's value in a group. A parameter with many values is cut into intervals. */
 export type GroupValue = number | string | { readonly from: number; readonly to: number };
 
 export interface Group {
@@ -33,18 +34,34 @@ function classesOf(factor: JobFactor): Classes {
     const indexes = { ...factor, levels: levels.map((level) => values.indexOf(level)) };
     return { name, values, indexAt: (point) => levelAt(indexes, point) };
   }
-  let [least, most] = [Infinity, -Infinity];
+  return intervalsOf(factor);
+}
+
+/** Equal intervals, or equal ratios where the values crowd at the bottom, as those of a logarithmic range do. */
+function intervalsOf(factor: JobFactor): Classes {
+  const { name, levels } = factor;
+  let [least, most, low] = [Infinity, -Infinity, 0];
   for (let index = 0; index < levels.length; index++) {
     if (!Number.isFinite(levels[index])) continue;
     least = Math.min(least, levels[index]);
     most = Math.max(most, levels[index]);
   }
-  const edge = (index: number): number => least + ((most - least) * index) / INTERVALS;
+  const firstEdge = least + (most - least) / INTERVALS;
+  for (let index = 0; index < levels.length; index++) low += Number(levels[index] < firstEdge);
+  const [scale, unscale] = least > 0 && low > levels.length / 3 ? [Math.log, Math.exp] : [Number, Number];
+  const [start, span] = [scale(least), scale(most) - scale(least)];
+  const edge = (index: number): number => tidy(unscale(start + (span * index) / INTERVALS));
   return {
     name,
     values: Array.from({ length: INTERVALS }, (_, index) => ({ from: edge(index), to: edge(index + 1) })),
     indexAt: (point) =>
-      Math.max(0, Math.min(INTERVALS - 1, Math.floor(((levelAt(factor, point) - least) / (most - least)) * INTERVALS))),
+      Math.max(
+        0,
+        Math.min(
+          INTERVALS - 1,
+          Math.floor(((scale(Math.max(least, levelAt(factor, point))) - start) / span) * INTERVALS),
+        ),
+      ),
   };
 }
 

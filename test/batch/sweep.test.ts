@@ -139,6 +139,15 @@ test('the summary groups by each name, and by all together', async () => {
   );
 });
 
+test('a logarithmic range is grouped by ratio', async () => {
+  const { groups } = await sweep(line, { vary: { x: { from: 1e-3, to: 1e7, count: 1000, log: true } } });
+  assert.equal(
+    groups.x.map(({ runs }) => runs),
+    Array(10).fill(100),
+  );
+  assertNear(Object.values(groups.x[3].varied.x), [1, 10]);
+});
+
 test('columns hold what rows do', async () => {
   const [y, slope] = [[], []];
   const onColumns = ({ signals, varied }) => y.push(...signals.y) + slope.push(...varied.slope);
