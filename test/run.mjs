@@ -41,5 +41,6 @@ await Promise.all(
   }),
 );
 rmSync(cache, { recursive: true });
-console.log(`${totals.passed} passed, ${totals.failed} failed${totals.skipped ? `, ${totals.skipped} skipped` : ''}`);
+if (totals.skipped > 0) console.log(`${totals.skipped} skipped`);
+console.log(`${totals.passed} passed, ${totals.failed} failed`);
 process.exitCode = Number(totals.failed > 0 || totals.passed === 0);
