@@ -50,18 +50,12 @@ function intervalsOf(factor: JobFactor): Classes {
   for (let index = 0; index < levels.length; index++) low += Number(levels[index] < firstEdge);
   const [scale, unscale] = least > 0 && low > levels.length / 3 ? [Math.log, Math.exp] : [Number, Number];
   const [start, span] = [scale(least), scale(most) - scale(least)];
+  const shareOf = (level: number): number => (scale(Math.max(least, level)) - start) / span;
   const edge = (index: number): number => tidy(unscale(start + (span * index) / INTERVALS));
   return {
     name,
     values: Array.from({ length: INTERVALS }, (_, index) => ({ from: edge(index), to: edge(index + 1) })),
-    indexAt: (point) =>
-      Math.max(
-        0,
-        Math.min(
-          INTERVALS - 1,
-          Math.floor(((scale(Math.max(least, levelAt(factor, point))) - start) / span) * INTERVALS),
-        ),
-      ),
+    indexAt: (point) => Math.min(INTERVALS - 1, Math.floor(shareOf(levelAt(factor, point)) * INTERVALS)),
   };
 }
 

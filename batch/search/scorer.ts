@@ -100,8 +100,10 @@ export class Scorer {
     if (!batches.has(variant)) batches.set(variant, new Batch(compiled, this.backend));
     const batch = batches.get(variant) as Batch;
     const rows = batch.run(cases, length.ticks);
-    if (batch.notice && !this.hasWarned) this.options.onNotice?.(batch.notice);
-    this.hasWarned ||= batch.notice !== undefined;
+    if (batch.notice && !this.hasWarned) {
+      this.hasWarned = true;
+      this.options.onNotice?.(batch.notice);
+    }
     return rows;
   }
 

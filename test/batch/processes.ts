@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { commandPath } from '../support.ts';
 
@@ -27,6 +28,14 @@ export function launch(program, args, options) {
 }
 
 export const launchTickwire = (args, options) => launch(process.execPath, [commandPath, ...args], options);
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
 
 export async function until(condition) {
   for (const start = Date.now(); !(await condition()); await sleep(5))

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { Redis } from 'ioredis';
 import { fromFunction, scenario } from 'tickwire';
@@ -9,19 +7,11 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import search from '../../scenarios/create2-search.ts';
 import { assertRefused, folderWith, testWith } from '../support.ts';
-import { launch, launchTickwire, until } from './processes.ts';
+import { freePort, launch, launchTickwire, until } from './processes.ts';
 
 const withRedis = testWith('redis-server');
 const PASSWORD = 'open-sesame';
 const cwd = folderWith();
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** It saves nothing, so a restart loses every task and program. */
 async function startRedis(port) {

@@ -1,4 +1,5 @@
 import { firstValueFrom, Subject } from 'rxjs';
+import { withUnit } from '../../batch/range.ts';
 import { checkSettings, InputError, positive } from '../../engine/errors.ts';
 import { count } from '../../engine/format.ts';
 import {
@@ -56,7 +57,7 @@ class Watcher {
       restart,
       retune: (name, value, unit) => {
         // As a setting, a charge needs its unit.
-        this.retuned.set(name, { value: unit ? `${value} ${unit}` : value, original: this.scenario.params[name] });
+        this.retuned.set(name, { value: withUnit(value, unit), original: this.scenario.params[name] });
         if (this.simulation) this.simulation.setParam(name, value);
         else restart();
       },
